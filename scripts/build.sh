@@ -1,0 +1,56 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# build.sh TREE DEST [VARIABLE=VALUE...]: build TREE's perf with its own Kbuild into folder DEST.
+
+# shellcheck source=scripts/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+tree=$1 dest=$2
+shift 2
+objects=$dest/obj
+
+# NO_RUST: a rustc newer than the system's LLVM makes ar abort on the test workloads.
+flags=(LIBUNWIND=1 NO_RUST=1 NO_LIBLLVM=1 NO_SHELLCHECK=1 PYTHON=/usr/bin/python3 "$@")
+
+# perf's build only warns when one of these is missing. FEATURE:LIBRARY
+required=(libelf:libelf libdw:libdw libunwind:libunwind libtraceevent:libtraceevent
+	libslang:S-Lang libzstd:libzstd lzma:liblzma zlib:zlib libdebuginfod:libdebuginfod
+	libcapstone:capstone libpython:Python)
+
+kbuild() {
+	MAKEFLAGS='' make --no-print-directory -C "$tree/tools/perf" -f Makefile.perf -j"$(nproc)" \
+		O="$objects" "${flags[@]}" "$@"
+}
+
+up_to_date() {
+	[ -x "$dest/perf" ] && [ "$(cat "$objects/flags" 2>/dev/null)" = "${flags[*]}" ] &&
+		[ -z "$(find -L "$tree/tools" "$0" -newer "$objects/flags" -print -quit)" ]
+}
+
+check_features() {
+	local entry missing=()
+
+	for entry in "${required[@]}"; do
+		grep -qx "feature-${entry%:*}=1" "$objects/features" || missing+=("${entry#*:}")
+	done
+	grep -q '^JDIR=' "$objects/.config-detected" || missing+=(JDK)
+	[ ${#missing[@]} = 0 ] && return
+	rm -rf "$objects"
+	die "" "perf needs the development files of: ${missing[*]}." \
+		"Install them and run make again. scripts/packages.list has Debian's names."
+}
+
+up_to_date && exit 0
+
+mkdir -p "$objects"
+echo "${flags[*]}" >"$objects/flags.new"
+if ! cmp -s "$objects/flags.new" "$objects/flags"; then
+	kbuild FEATURE_DUMP_COPY="$objects/features" feature-dump
+	check_features
+fi
+kbuild
+# perf looks for its helpers in its own folder.
+for file in "$objects"/{perf,libperf-jvmti.so,perf-archive,perf-iostat,perf-read-vdso*32}; do
+	[ ! -f "$file" ] || cp -f "$file" "$dest"
+done
+mv "$objects/flags.new" "$objects/flags"

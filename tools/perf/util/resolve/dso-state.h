@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_RESOLVE_DSO_STATE_H
+#define __PERF_RESOLVE_DSO_STATE_H
+
+#include <linux/types.h>
+#include <stdbool.h>
+
+/**
+ * struct dso_resolved - What the resolver keeps for one dso.
+ * @symbols_pending: @symbol_index has symbols that the dso's tree lacks.
+ * @symbols_generation: Counts changes to the tree, which outdate @frames.
+ *
+ * Each part is private to the file that makes it, and NULL until it is needed.
+ * None belongs to a process, so fork, exec and dlclose flush nothing.
+ */
+struct dso_resolved {
+	struct object *object;
+	struct symbol_index *symbol_index;
+	struct lines *lines;
+	struct hashmap *inlined_symbols;
+	struct unwind_tables *unwind_tables;
+	struct frames *frames;
+	u32 symbols_generation;
+	bool symbols_pending;
+};
+
+#endif /* __PERF_RESOLVE_DSO_STATE_H */

@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "addr2line.h"
+
+#include <errno.h>
+#include <linux/string.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lines.h"
+#include "resolve/object/code.h"
+#include "util/dso.h"
+#include "util/hashmap.h"
+#include "util/srcline.h"
+#include "util/symbol.h"
+
+/* A function inlined into another has one symbol, however many addresses it has there. */
+struct inlined_symbol {
+	const char *name;
+	struct symbol *host;
+	struct symbol *sym;
+};
+
+static size_t inlined_symbol__hash(long key, void *ctx __maybe_unused)
+{
+	const struct inlined_symbol *entry = (void *)key;
+
+	return (size_t)entry->name * 31 + (size_t)entry->host;
+}
+
+static bool inlined_symbol__equal(long key_a, long key_b, void *ctx __maybe_unused)
+{
+	const struct inlined_symbol *a = (void *)key_a, *b = (void *)key_b;
+
+	return a->name == b->name && a->host == b->host;
+}
+
+static void inlined_symbol__delete(struct inlined_symbol *entry)
+{
+	if (entry->sym && entry->sym != entry->host)
+		symbol__delete(entry->sym);
+	free(entry);
+}
+
+static struct symbol *dso__inlined_symbol(struct dso *dso, struct symbol *host, const char *name)
+{
+	struct hashmap **symbols = &dso__resolved(dso)->inlined_symbols;
+	struct inlined_symbol key = { .name = name, .host = host }, *entry;
+
+	if (!*symbols) {
+		*symbols = malloc(sizeof(**symbols));
+		if (!*symbols)
+			return NULL;
+		hashmap__init(*symbols, inlined_symbol__hash, inlined_symbol__equal, NULL);
+	}
+	if (hashmap__find(*symbols, &key, &entry))
+		return entry->sym;
+
+	entry = memdup(&key, sizeof(key));
+	if (!entry)
+		return NULL;
+	entry->sym = new_inline_sym(dso, host, name);
+	if (entry->sym && !hashmap__add(*symbols, entry, entry))
+		return entry->sym;
+	inlined_symbol__delete(entry);
+	return NULL;
+}
+
+void dso__free_libdw(struct dso *dso)
+{
+	struct hashmap *symbols = dso__resolved(dso)->inlined_symbols;
+	struct hashmap_entry *entry;
+	size_t bucket;
+
+	if (symbols) {
+		hashmap__for_each_entry(symbols, entry, bucket)
+			inlined_symbol__delete(entry->pvalue);
+		hashmap__free(symbols);
+		dso__resolved(dso)->inlined_symbols = NULL;
+	}
+	dso__free_lines(dso);
+}
+
+static int find_inlines(struct dso *dso, struct lines *lines, u64 vaddr, struct inline_node *node,
+			struct symbol *host)
+{
+	bool with_lines = !symbol_conf.callchain_without_lines;
+	struct source_frame frames[LINES__MAX_DEPTH];
+	int nr = lines__frames(lines, vaddr, with_lines, frames);
+
+	node->shares_symbols = nr > 0;
+	for (int i = 0; i < nr; i++) {
+		/* The symbol table knows the function best: DWARF has no name for "f.isra.0". */
+		struct symbol *sym = !i && host ? host : dso__inlined_symbol(dso, host, frames[i].name);
+		char *srcline = NULL;
+
+		if (with_lines)
+			srcline = srcline_from_fileline(frames[i].file, frames[i].line) ?:
+					  SRCLINE_UNKNOWN;
+		if (!sym || inline_list__append_tail(sym, srcline, node)) {
+			zfree_srcline(&srcline);
+			inline_node__clear_frames(node);
+			node->shares_symbols = false;
+			return -ENOMEM;
+		}
+	}
+	return nr > 0 ? 1 : nr;
+}
+
+static int find_line(struct lines *lines, u64 vaddr, char **file, unsigned int *line_nr)
+{
+	unsigned int line;
+	const char *name;
+	int ret = lines__find(lines, vaddr, &name, &line);
+
+	if (ret <= 0)
+		return ret;
+	if (line_nr)
+		*line_nr = line;
+	if (file)
+		*file = strdup(name);
+	return !file || *file ? 1 : -ENOMEM;
+}
+
+/* From the kernel's placement of a module's sections to libdw's. */
+static bool place_in_module(struct dso *dso, struct lines *lines, u64 *addr)
+{
+	u64 from, to;
+	const char *section = dso__module_section(dso, *addr, &from);
+
+	if (!section || !lines__section_address(lines, section, &to))
+		return false;
+	*addr += to - from;
+	return true;
+}
+
+int libdw__addr2line(u64 addr, char **file, unsigned int *line_nr, struct dso *dso,
+		     struct inline_node *node, struct symbol *sym)
+{
+	struct lines *lines;
+	int ret;
+
+	mutex_lock(dso__lock(dso));
+	lines = dso__lines(dso);
+	if (!lines)
+		ret = -EINVAL;
+	else if (dso__is_kmod(dso) ? !place_in_module(dso, lines, &addr) : dso__rel(dso))
+		ret = 0;
+	else if (node)
+		ret = find_inlines(dso, lines, addr, node, sym);
+	else
+		ret = find_line(lines, addr, file, line_nr);
+	mutex_unlock(dso__lock(dso));
+	return ret;
+}

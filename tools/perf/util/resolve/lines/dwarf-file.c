@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "dwarf-file.h"
+
+#include <dwarf.h>
+#include <linux/kernel.h>
+#include <linux/zalloc.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "resolve/object/dwarf-image.h"
+#include "resolve/object/elf-file.h"
+#include "resolve/object/object.h"
+
+#define DEBUG_SUP_NAME_OFFSET 3
+
+/* Not the locations of variables, nor macros: they can be half of the whole. */
+static const char *const wanted_sections[] = {
+	".debug_info",	   ".debug_abbrev",   ".debug_str",  ".debug_str_offsets", ".debug_line",
+	".debug_line_str", ".debug_rnglists", ".debug_addr", ".debug_ranges",	   NULL,
+};
+
+static bool open_linked(struct dwarf_file *file)
+{
+	file->plain = dwarf_image__plain(file->source, wanted_sections);
+	if (file->plain && file->plain->elf)
+		file->dwarf = dwarf_begin_elf(file->plain->elf, DWARF_C_READ, NULL);
+	return file->dwarf;
+}
+
+static int no_debuginfo(Dwfl_Module *mod __maybe_unused, void **userdata __maybe_unused,
+			const char *name __maybe_unused, Dwarf_Addr base __maybe_unused,
+			const char *path __maybe_unused, const char *link __maybe_unused,
+			GElf_Word crc __maybe_unused, char **found __maybe_unused)
+{
+	return -1;
+}
+
+static bool open_relocatable(struct dwarf_file *file)
+{
+	static const Dwfl_Callbacks callbacks = {
+		.find_debuginfo = no_debuginfo,
+		.section_address = dwfl_offline_section_address,
+	};
+	int fd = object_file__fd(file->source);
+	Dwarf_Addr bias;
+
+	file->dwfl = fd < 0 ? NULL : dwfl_begin(&callbacks);
+	file->module = file->dwfl ? dwfl_report_offline(file->dwfl, "", file->source->path, fd) : NULL;
+	if (!file->module && fd >= 0)
+		close(fd);
+	if (file->module && !dwfl_report_end(file->dwfl, NULL, NULL))
+		file->dwarf = dwfl_module_getdwarf(file->module, &bias);
+	return file->dwarf;
+}
+
+/* The id that follows a file name in .debug_sup (DWARF 5, section 7.3.6). */
+static bool read_debug_sup(struct object_file *source, const char **name, struct build_id *id)
+{
+	Elf_Data *data = elf__section_bytes(source->elf, ".debug_sup");
+	const u8 *pos, *end;
+
+	if (!data || data->d_size <= DEBUG_SUP_NAME_OFFSET)
+		return false;
+	end = data->d_buf + data->d_size;
+	*name = data->d_buf + DEBUG_SUP_NAME_OFFSET;
+	pos = (u8 *)*name + strnlen(*name, end - (u8 *)*name) + 1;
+	if (pos >= end || *pos > end - pos - 1 || *pos > sizeof(id->data))
+		return false;
+	build_id__init(id, pos + 1, *pos);
+	return true;
+}
+
+static struct object_file *find_supplementary(struct dso *dso, struct object_file *source)
+{
+	Elf_Data *link = elf__section_bytes(source->elf, ".gnu_debugaltlink");
+	struct build_id id = {}, none = {}, found_id = {};
+	struct object_file *found;
+	const char *name;
+	size_t name_size;
+
+	if (link) {
+		name_size = strnlen(link->d_buf, link->d_size) + 1;
+		if (name_size >= link->d_size)
+			return NULL;
+		build_id__init(&id, link->d_buf + name_size,
+			       min(link->d_size - name_size, sizeof(id.data)));
+		/* Or libdw would open whatever is at that path, unchecked. */
+		elf__hide_section(source->elf, ".gnu_debugaltlink");
+		return dso__supplementary_file(dso, source, link->d_buf, &id);
+	}
+
+	if (!read_debug_sup(source, &name, &id) || !name[0])
+		return NULL;
+	found = dso__supplementary_file(dso, source, name, &none);
+	if (!found || (read_debug_sup(found, &name, &found_id) && !memcmp(&id, &found_id, sizeof(id))))
+		return found;
+	object_file__reject(found, OBJECT_FAULT__BUILD_ID);
+	return NULL;
+}
+
+bool dwarf_file__init(struct dwarf_file *file, struct dso *dso, struct object_file *source)
+{
+	struct object_file *supplementary = find_supplementary(dso, source);
+
+	*file = (struct dwarf_file){ .source = source };
+	if (!(source->e_type == ET_REL ? open_relocatable(file) : open_linked(file))) {
+		object_file__blame(source, OBJECT_FAULT__BAD_DWARF);
+		dwarf_file__exit(file);
+		return false;
+	}
+
+	file->supplementary = supplementary ? zalloc(sizeof(*file)) : NULL;
+	if (file->supplementary) {
+		file->supplementary->source = supplementary;
+		if (open_linked(file->supplementary))
+			dwarf_setalt(file->dwarf, file->supplementary->dwarf);
+	}
+	return true;
+}
+
+void dwarf_file__exit(struct dwarf_file *file)
+{
+	if (file->dwfl)
+		dwfl_end(file->dwfl);
+	else
+		dwarf_end(file->dwarf);
+	if (file->plain != file->source)
+		object_file__delete(file->plain);
+	if (file->supplementary)
+		dwarf_file__exit(file->supplementary);
+	free(file->supplementary);
+	memset(file, 0, sizeof(*file));
+}
+
+/* Dwfl writes the addresses that it chose for a module into its own section headers. */
+static Elf *placed_elf(const struct dwarf_file *file)
+{
+	Dwarf_Addr bias;
+
+	return file->module ? dwfl_module_getelf(file->module, &bias) : file->source->elf;
+}
+
+void dwarf_file__find_code(const struct dwarf_file *file, struct ranges *code)
+{
+	Elf *elf = placed_elf(file);
+	GElf_Shdr shdr;
+	Elf_Scn *scn;
+
+	elf__for_each_section(elf, scn, &shdr) {
+		if (shdr.sh_flags & SHF_EXECINSTR)
+			ranges__add(code, shdr.sh_addr, shdr.sh_addr + shdr.sh_size, 0);
+	}
+	ranges__finish(code);
+}
+
+bool dwarf_file__section_address(const struct dwarf_file *file, const char *name, u64 *vaddr)
+{
+	Elf *elf = placed_elf(file);
+	GElf_Shdr shdr;
+	Elf_Scn *scn;
+
+	elf__for_each_section(elf, scn, &shdr) {
+		if ((shdr.sh_flags & SHF_ALLOC) && !strcmp(elf__section_name(elf, &shdr), name)) {
+			*vaddr = shdr.sh_addr;
+			return true;
+		}
+	}
+	return false;
+}
+
+/*
+ * libdw sorts all of a unit's rows by address and forgets their sequences, so
+ * rows that start at 0 end up among those of live code. No run of valid opcodes
+ * looks like "DW_LNE_set_address 0" but that one, so it can be found unparsed.
+ */
+void dwarf_file__drop_discarded_lines(struct dwarf_file *file, Dwarf_Die *unit)
+{
+	Elf_Data *lines = file->plain ? elf__section_bytes(file->plain->elf, ".debug_line") : NULL;
+	size_t word = file->source->is_64_bit ? sizeof(u64) : sizeof(u32);
+	u8 pattern[3 + sizeof(u64)] = { 0, 1 + word, DW_LNE_set_address };
+	Dwarf_Attribute attr;
+	Dwarf_Word offset;
+	u8 *pos, *end;
+	u64 size;
+
+	if (!lines || dwarf_formudata(dwarf_attr(unit, DW_AT_stmt_list, &attr), &offset) ||
+	    offset > lines->d_size || lines->d_size - offset < 12)
+		return;
+
+	pos = lines->d_buf + offset + sizeof(u32);
+	size = read_uint(pos - sizeof(u32), sizeof(u32), file->source->big_endian);
+	if (size == DWARF3_LENGTH_64_BIT) {
+		size = read_uint(pos, sizeof(u64), file->source->big_endian);
+		pos += sizeof(u64);
+	}
+	end = pos + min_t(u64, size, lines->d_size - (pos - (u8 *)lines->d_buf));
+
+	while ((pos = memmem(pos, end - pos, pattern, 3 + word))) {
+		pos += 3;
+		pos[file->source->big_endian ? 0 : word - 1] = 0xfe;
+	}
+}

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_RESOLVE_DWARF_FILE_H
+#define __PERF_RESOLVE_DWARF_FILE_H
+
+#include <elfutils/libdwfl.h>
+#include <stdbool.h>
+
+#include "resolve/ranges.h"
+
+struct dso;
+struct object_file;
+
+/**
+ * struct dwarf_file - libdw's view of one file.
+ * @source: The file that was found.
+ * @plain: What libdw reads: @source, or an uncompressed copy that belongs here.
+ * @dwfl: Only for a kernel module, whose DWARF must be relocated.
+ * @supplementary: Its dwz file, if it has one and that was found.
+ */
+struct dwarf_file {
+	struct object_file *source;
+	struct object_file *plain;
+	Dwarf *dwarf;
+	Dwfl *dwfl;
+	Dwfl_Module *module;
+	struct dwarf_file *supplementary;
+};
+
+/* Open @source, one of @dso's files. On failure it is blamed, and nothing is left to free. */
+bool dwarf_file__init(struct dwarf_file *file, struct dso *dso, struct object_file *source);
+void dwarf_file__exit(struct dwarf_file *file);
+
+/* Add the vaddrs that hold code to @code. */
+void dwarf_file__find_code(const struct dwarf_file *file, struct ranges *code);
+
+/* The vaddr of section @name. A module's sections have none until they are placed here. */
+bool dwarf_file__section_address(const struct dwarf_file *file, const char *name, u64 *vaddr);
+
+/* Move the line sequences of @unit's discarded functions out of the way of live ones. */
+void dwarf_file__drop_discarded_lines(struct dwarf_file *file, Dwarf_Die *unit);
+
+#endif /* __PERF_RESOLVE_DWARF_FILE_H */

@@ -1,0 +1,273 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lines.h"
+
+#include <dwarf.h>
+#include <errno.h>
+#include <linux/zalloc.h>
+#include <stdlib.h>
+
+#include "dwarf-file.h"
+#include "resolve/object/object.h"
+#include "scope.h"
+#include "split.h"
+#include "util/util.h"
+
+/**
+ * struct unit - One compilation unit.
+ * @die: Its DIE in the main file, which has the line table.
+ * @functions: Rooted at that DIE or, for a skeleton, at the one in @split.
+ */
+struct unit {
+	Dwarf_Die die;
+	bool is_skeleton;
+	bool opened;
+	bool lines_prepared;
+	struct scope_context context;
+	struct scope functions;
+	struct dwarf_file split;
+};
+
+/**
+ * struct lines - The index of one dso.
+ * @dso: Valid from dso__lines() until its lock is dropped.
+ * @by_address: Address to index into @units.
+ * @rangeless_tried: Units whose DIE gives no addresses have been looked into.
+ */
+struct lines {
+	struct dso *dso;
+	struct dwarf_file file;
+	struct split_package package;
+	struct ranges code;
+	struct ranges by_address;
+	struct unit *units;
+	size_t nr_units, allocated;
+	bool rangeless_tried;
+	bool damaged;
+};
+
+static bool has_addresses(Dwarf_Die *die)
+{
+	return dwarf_hasattr(die, DW_AT_ranges) || dwarf_hasattr(die, DW_AT_high_pc);
+}
+
+static void read_units(struct lines *lines)
+{
+	struct scope_context context = { .code = &lines->code };
+	Dwarf_CU *cu = NULL;
+	Dwarf_Die die;
+	u8 type;
+	int ret;
+
+	/* Not .debug_aranges: clang omits it, and a mixed binary has it for some units only. */
+	while (!(ret = dwarf_get_units(lines->file.dwarf, cu, &cu, NULL, &type, &die, NULL))) {
+		if (type != DW_UT_compile && type != DW_UT_skeleton)
+			continue;
+		if (realloc_array_as_needed(lines->units, lines->allocated, lines->nr_units, NULL))
+			break;
+		scope_context__add_ranges(&context, &die, &lines->by_address, lines->nr_units);
+		lines->units[lines->nr_units++] = (struct unit){
+			.die = die,
+			.is_skeleton = type == DW_UT_skeleton,
+			.context.code = &lines->code,
+		};
+	}
+	ranges__finish(&lines->by_address);
+	lines->damaged = ret < 0 || context.damaged;
+}
+
+struct lines *dso__lines(struct dso *dso)
+{
+	struct lines *lines = dso__resolved(dso)->lines;
+	struct object_file *source;
+
+	if (!lines) {
+		source = dso__file(dso, OBJECT_DWARF);
+		lines = source && source->elf ? zalloc(sizeof(*lines)) : NULL;
+		if (!lines)
+			return NULL;
+		dso__resolved(dso)->lines = lines;
+		if (dwarf_file__init(&lines->file, dso, source)) {
+			dwarf_file__find_code(&lines->file, &lines->code);
+			read_units(lines);
+		}
+	}
+	lines->dso = dso;
+	return lines->file.dwarf ? lines : NULL;
+}
+
+void dso__free_lines(struct dso *dso)
+{
+	struct lines *lines = dso__resolved(dso)->lines;
+
+	if (!lines)
+		return;
+	for (size_t i = 0; i < lines->nr_units; i++) {
+		scope__exit(&lines->units[i].functions);
+		dwarf_file__exit(&lines->units[i].split);
+	}
+	free(lines->units);
+	ranges__exit(&lines->by_address);
+	ranges__exit(&lines->code);
+	split_package__exit(&lines->package);
+	dwarf_file__exit(&lines->file);
+	zfree(&dso__resolved(dso)->lines);
+}
+
+bool lines__section_address(const struct lines *lines, const char *name, u64 *vaddr)
+{
+	return dwarf_file__section_address(&lines->file, name, vaddr);
+}
+
+static bool unit__lines(struct lines *lines, struct unit *unit, Dwarf_Lines **rows, size_t *nr)
+{
+	if (!dwarf_hasattr(&unit->die, DW_AT_stmt_list))
+		return false;
+	if (!unit->lines_prepared && !ranges__find(&lines->code, 0))
+		dwarf_file__drop_discarded_lines(&lines->file, &unit->die);
+	unit->lines_prepared = true;
+
+	if (!dwarf_getsrclines(&unit->die, rows, nr))
+		return true;
+	unit->context.damaged = true;
+	return false;
+}
+
+/* Older perf gave a JIT object's unit no addresses. Its line table has them. */
+static void add_rangeless_units(struct lines *lines)
+{
+	for (size_t i = 0; i < lines->nr_units; i++) {
+		struct unit *unit = &lines->units[i];
+		const struct range *code;
+		Dwarf_Lines *rows;
+		Dwarf_Addr start;
+		size_t nr;
+
+		if (has_addresses(&unit->die) || !unit__lines(lines, unit, &rows, &nr) || !nr ||
+		    dwarf_lineaddr(dwarf_onesrcline(rows, 0), &start))
+			continue;
+		code = ranges__find(&lines->code, start);
+		if (code)
+			ranges__add(&lines->by_address, start, code->end, i);
+	}
+	ranges__finish(&lines->by_address);
+}
+
+static struct unit *unit_at(struct lines *lines, u64 vaddr)
+{
+	const struct range *range;
+
+	if (!lines->by_address.nr && !lines->rangeless_tried) {
+		lines->rangeless_tried = true;
+		add_rangeless_units(lines);
+	}
+	range = ranges__find(&lines->by_address, vaddr);
+	return range ? &lines->units[range->value] : NULL;
+}
+
+/* "Nothing here" is an answer only if everything on the way could be read. */
+static int nothing(struct lines *lines, const struct unit *unit)
+{
+	if (!(unit ? unit->context.damaged : lines->damaged))
+		return 0;
+	object_file__blame(lines->file.source, OBJECT_FAULT__BAD_DWARF);
+	return -EINVAL;
+}
+
+static bool unit__find_line(struct lines *lines, struct unit *unit, u64 vaddr, const char **file,
+			    unsigned int *line)
+{
+	Dwarf_Lines *rows;
+	Dwarf_Line *row;
+	size_t nr;
+	int number;
+
+	row = unit__lines(lines, unit, &rows, &nr) ? dwarf_getsrc_die(&unit->die, vaddr) : NULL;
+	if (!row || dwarf_lineno(row, &number))
+		return false;
+	*file = dwarf_linesrc(row, NULL, NULL);
+	*line = number;
+	return *file;
+}
+
+int lines__find(struct lines *lines, u64 vaddr, const char **file, unsigned int *line)
+{
+	struct unit *unit = unit_at(lines, vaddr);
+
+	return unit && unit__find_line(lines, unit, vaddr, file, line) ? 1 : nothing(lines, unit);
+}
+
+static struct scope *unit__function_at(struct lines *lines, struct unit *unit, u64 vaddr)
+{
+	if (!unit->opened) {
+		unit->opened = true;
+		unit->functions.die = unit->die;
+		if (unit->is_skeleton) {
+			Dwarf_Die die;
+
+			/* Without the other half, the skeleton may still list inlined calls. */
+			if (split_unit__init(&unit->split, &die, &lines->package, lines->dso,
+					     &lines->file, &unit->die)) {
+				unit->functions.die = die;
+				if (dwarf_lowpc(&unit->die, &unit->context.base))
+					unit->context.base = 0;
+			}
+		}
+	}
+	return scope__function_at(&unit->functions, &unit->context, vaddr);
+}
+
+static const char *function_name(Dwarf_Die *die)
+{
+	static const int names[] = { DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name };
+	Dwarf_Attribute attr;
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		if (dwarf_attr_integrate(die, names[i], &attr))
+			return dwarf_formstring(&attr);
+	}
+	return NULL;
+}
+
+/* An inlined call's own place is a place in its caller. */
+static void read_call_site(struct unit *unit, Dwarf_Die *call, struct source_frame *caller)
+{
+	Dwarf_Attribute attr;
+	Dwarf_Files *files;
+	Dwarf_Word value;
+
+	if (!dwarf_formudata(dwarf_attr(call, DW_AT_call_line, &attr), &value))
+		caller->line = value;
+	if (!dwarf_formudata(dwarf_attr(call, DW_AT_call_file, &attr), &value) &&
+	    !dwarf_getsrcfiles(&unit->die, &files, NULL))
+		caller->file = dwarf_filesrc(files, value, NULL, NULL);
+}
+
+int lines__frames(struct lines *lines, u64 vaddr, bool with_lines, struct source_frame *frames)
+{
+	struct unit *unit = unit_at(lines, vaddr);
+	struct scope *scope = unit ? unit__function_at(lines, unit, vaddr) : NULL;
+	unsigned int line = 0;
+	const char *file = NULL;
+	int nr = 0;
+
+	if (!scope)
+		return nothing(lines, unit);
+	if (with_lines)
+		unit__find_line(lines, unit, vaddr, &file, &line);
+
+	for (; scope; scope = scope__inlined_at(scope, &unit->context, vaddr)) {
+		if (nr == LINES__MAX_DEPTH) {
+			object_file__blame(lines->file.source, OBJECT_FAULT__TOO_LARGE);
+			return 0;
+		}
+		if (nr && with_lines)
+			read_call_site(unit, &scope->die, &frames[nr - 1]);
+		if (!scope->name)
+			scope->name = function_name(&scope->die);
+		frames[nr++] = (struct source_frame){ .name = scope->name };
+	}
+	frames[nr - 1].file = file;
+	frames[nr - 1].line = line;
+	nothing(lines, unit);
+	return nr;
+}

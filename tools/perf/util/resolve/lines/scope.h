@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_RESOLVE_SCOPE_H
+#define __PERF_RESOLVE_SCOPE_H
+
+#include <elfutils/libdw.h>
+#include <stdbool.h>
+
+#include "resolve/ranges.h"
+
+/**
+ * struct scope_context - What reading the address ranges of a unit's DIEs takes.
+ * @code: The vaddrs that hold code. A linker leaves the DWARF of discarded
+ *        functions in place, at addresses such as 0.
+ * @base: The base of range lists in a split unit, which libdw cannot see.
+ * @damaged: Set when a DIE cannot be decoded.
+ */
+struct scope_context {
+	const struct ranges *code;
+	u64 base;
+	bool damaged;
+};
+
+enum scope_state { SCOPE__UNREAD, SCOPE__SHALLOW, SCOPE__COMPLETE };
+
+/**
+ * struct scope - A unit, a function, or an inlined call.
+ * @ranges: Address to index into @children.
+ * @children: A unit's functions, or the calls inlined directly into this code.
+ * @name: For whoever looks it up to remember.
+ */
+struct scope {
+	Dwarf_Die die;
+	struct ranges ranges;
+	struct scope **children;
+	size_t nr_children, allocated;
+	enum scope_state state;
+	const char *name;
+};
+
+/* Add the live address ranges of @die to @ranges, with @value. Return: how many. */
+int scope_context__add_ranges(struct scope_context *context, Dwarf_Die *die, struct ranges *ranges,
+			      u32 value);
+
+/* The function of unit @unit that holds @vaddr, or NULL. */
+struct scope *scope__function_at(struct scope *unit, struct scope_context *context, u64 vaddr);
+
+/* The call inlined directly into @scope that holds @vaddr, or NULL. */
+struct scope *scope__inlined_at(struct scope *scope, struct scope_context *context, u64 vaddr);
+
+void scope__exit(struct scope *scope);
+
+#endif /* __PERF_RESOLVE_SCOPE_H */

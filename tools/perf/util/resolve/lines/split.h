@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_RESOLVE_SPLIT_H
+#define __PERF_RESOLVE_SPLIT_H
+
+#include "dwarf-file.h"
+
+/*
+ * With -gsplit-dwarf the binary has a skeleton of each unit, and its functions
+ * are in a .dwo file or a .dwp package. libdw looks for those in too few places
+ * and, before 0.191, cannot read a package. So each unit's share is cut out and
+ * joined with the skeleton's address tables, into a file that stands alone.
+ */
+
+/* The binary's package, which is looked for once. A zeroed struct is ready for use. */
+struct split_package {
+	bool tried;
+	struct object_file *source;
+	struct object_file *plain;
+};
+
+/**
+ * split_unit__init - Open the other half of @skeleton, a unit of @binary.
+ * @split: Set to a file for dwarf_file__exit().
+ * @die: Set to the split unit's DIE.
+ */
+bool split_unit__init(struct dwarf_file *split, Dwarf_Die *die, struct split_package *package,
+		      struct dso *dso, const struct dwarf_file *binary, Dwarf_Die *skeleton);
+
+void split_package__exit(struct split_package *package);
+
+#endif /* __PERF_RESOLVE_SPLIT_H */

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "module-map.h"
+
+#include <elf.h>
+#include <linux/kernel.h>
+#include <string.h>
+
+#include "module.h"
+#include "object.h"
+#include "util/env.h"
+#include "util/machine.h"
+#include "util/map.h"
+#include "util/maps.h"
+#include "util/symbol.h"
+
+#define S390_PAGE_SIZE 4096
+
+/* What no section covers has the made-up offsets of the stubs, which lie past the file. */
+static u64 made_up_base(const struct elf_layout *layout)
+{
+	const struct elf_segment *stubs = &layout->segments[layout->nr - 1];
+
+	return stubs->file_offset - stubs->vaddr;
+}
+
+u64 map__module_map_ip(const struct map *map, u64 ip)
+{
+	const struct elf_layout *layout = dso__layout(map__dso(map));
+	u64 vaddr = ip - map__start(map), file_offset;
+
+	return elf_layout__file_offset(layout, vaddr, &file_offset) ? file_offset :
+								      made_up_base(layout) + vaddr;
+}
+
+u64 map__module_unmap_ip(const struct map *map, u64 file_offset)
+{
+	const struct elf_layout *layout = dso__layout(map__dso(map));
+	u64 vaddr;
+
+	if (elf_layout__vaddr(layout, file_offset, &vaddr))
+		return map__start(map) + vaddr;
+	/* The end of a symbol can be the end of its section. */
+	if (elf_layout__vaddr(layout, file_offset - 1, &vaddr))
+		return map__start(map) + vaddr + 1;
+	return map__start(map) + file_offset - made_up_base(layout);
+}
+
+void dso__module_stubs_name(const struct dso *dso, char *buf, size_t size)
+{
+	const char *name = dso__short_name(dso);
+
+	name += name[0] == '[';
+	scnprintf(buf, size, "%.*s" MODULE_STUBS_SUFFIX, (int)strcspn(name, "]"), name);
+}
+
+struct neighbours {
+	u64 ip;
+	u64 end_below;
+	struct map *above;
+};
+
+static int find_neighbours(struct map *map, void *data)
+{
+	struct neighbours *found = data;
+
+	if (map__start(map) > found->ip) {
+		found->above = map__get(map);
+		return 1;
+	}
+	found->end_below = max(found->end_below, map__end(map));
+	return 0;
+}
+
+static struct map *new_stubs_map(const struct map *module, u64 start)
+{
+	u64 size = map__start(module) - start;
+	struct dso *dso = dso__new(dso__name(map__dso(module)));
+	struct symbol *sym;
+	struct map *map;
+	char name[128];
+
+	if (!dso)
+		return NULL;
+	dso__set_short_name(dso, strdup(dso__short_name(map__dso(module))), true);
+	dso__set_long_name(dso, strdup(dso__long_name(map__dso(module))), true);
+	dso__set_kernel(dso, dso__kernel(map__dso(module)));
+	dso__set_binary_type(dso, DSO_BINARY_TYPE__OOL);
+	dso__set_loaded(dso);
+
+	dso__module_stubs_name(dso, name, sizeof(name));
+	sym = symbol__new(0, size, STB_GLOBAL, STT_FUNC, name);
+	if (sym)
+		dso__insert_symbol(dso, sym);
+	map = map__new2(start, dso);
+	if (map)
+		map__set_end(map, start + size);
+	dso__put(dso);
+	return map;
+}
+
+struct map *maps__find_module_stubs(struct maps *kmaps, u64 ip)
+{
+	struct neighbours found = { .ip = ip };
+	struct map *stubs = NULL;
+	u64 start;
+
+	if (perf_env__e_machine(maps__machine(kmaps)->env, /*e_flags=*/NULL) != EM_S390)
+		return NULL;
+	maps__for_each_map(kmaps, find_neighbours, &found);
+
+	if (found.above && dso__is_kmod(map__dso(found.above))) {
+		/* The stubs are far smaller than the module, which starts on a page. */
+		start = round_down(map__start(found.above) - map__size(found.above) / 4, S390_PAGE_SIZE);
+		start = max(start, found.end_below);
+		stubs = start <= ip ? new_stubs_map(found.above, start) : NULL;
+	}
+	if (stubs && maps__insert(kmaps, stubs))
+		map__zput(stubs);
+	map__put(found.above);
+	return stubs;
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_RESOLVE_MODULE_MAP_H
+#define __PERF_RESOLVE_MODULE_MAP_H
+
+#include <linux/types.h>
+#include <stddef.h>
+
+struct dso;
+struct map;
+struct maps;
+
+/* map__module_map_ip() and its inverse, which util/map.h declares, are here too. */
+
+/* The name of the symbol for module @dso's stubs. */
+void dso__module_stubs_name(const struct dso *dso, char *buf, size_t size);
+
+/**
+ * maps__find_module_stubs - Give a mapping to stubs at @ip, which @kmaps has none for.
+ *
+ * On s390 a module's stubs lie before its .text, where its mapping starts.
+ *
+ * Return: a reference to the new mapping, or NULL if @ip is in no such stubs.
+ */
+struct map *maps__find_module_stubs(struct maps *kmaps, u64 ip);
+
+#endif /* __PERF_RESOLVE_MODULE_MAP_H */

@@ -1,0 +1,266 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "tables.h"
+
+#include <dwarf.h>
+#include <errno.h>
+#include <linux/kernel.h>
+#include <linux/string.h>
+#include <linux/zalloc.h>
+#include <stdlib.h>
+
+#include "cfi.h"
+#include "exidx.h"
+#include "resolve/object/dwarf-image.h"
+#include "resolve/object/elf-file.h"
+#include "resolve/object/object.h"
+#include "util/unwind.h"
+#include "x86.h"
+
+/**
+ * struct unwind_tables - The unwind information of one dso.
+ * @image: The runtime file, or NULL.
+ * @unindexed_eh_frame: The same table without .eh_frame_hdr, if that looks damaged.
+ * @debug_image: A private copy of .debug_frame. It is looked for when
+ *               .eh_frame first has no answer.
+ * @exidx: The PT_ARM_EXIDX header, or one of size 0.
+ */
+struct unwind_tables {
+	struct object_file *image;
+	Dwarf_CFI *eh_frame;
+	Dwarf_CFI *unindexed_eh_frame;
+	bool index_checked;
+	bool debug_frame_tried;
+	struct object_file *debug_image;
+	Dwarf *debug_dwarf;
+	GElf_Phdr exidx;
+};
+
+static struct unwind_tables *dso__unwind_tables(struct dso *dso)
+{
+	struct unwind_tables *tables = dso__resolved(dso)->unwind_tables;
+	struct object_file *image;
+
+	if (tables)
+		return tables;
+	tables = zalloc(sizeof(*tables));
+	dso__resolved(dso)->unwind_tables = tables;
+	image = dso__file(dso, OBJECT_IMAGE);
+	if (!tables || !image || !image->elf)
+		return tables;
+
+	tables->image = image;
+	tables->eh_frame = dwarf_getcfi_elf(image->elf);
+	if (image->e_machine != EM_ARM || !elf__segment(image->elf, PT_ARM_EXIDX, &tables->exidx))
+		tables->exidx.p_filesz = 0;
+	return tables;
+}
+
+void dso__free_unwind_tables(struct dso *dso)
+{
+	struct unwind_tables *tables = dso__resolved(dso)->unwind_tables;
+
+	if (!tables)
+		return;
+	dwarf_cfi_end(tables->eh_frame);
+	dwarf_cfi_end(tables->unindexed_eh_frame);
+	dwarf_end(tables->debug_dwarf);
+	object_file__delete(tables->debug_image);
+	zfree(&dso__resolved(dso)->unwind_tables);
+}
+
+/* Linkers write a sorted table of 32-bit offsets, which fills the section. */
+static bool is_sound_index(const struct object_file *image, const Elf_Data *hdr)
+{
+	static const u8 encodings[] = { 1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
+					DW_EH_PE_datarel | DW_EH_PE_sdata4 };
+	const u8 *data = hdr->d_buf;
+	s32 last = INT_MIN;
+
+	if (hdr->d_size < 12 || memcmp(data, encodings, sizeof(encodings)) ||
+	    read_uint(data + 8, 4, image->big_endian) != (hdr->d_size - 12) / 8)
+		return false;
+
+	for (size_t pos = 12; pos + 8 <= hdr->d_size; pos += 8) {
+		s32 start = read_uint(data + pos, 4, image->big_endian);
+
+		if (start < last)
+			return false;
+		last = start;
+	}
+	return true;
+}
+
+static Dwarf_CFI *open_without_index(Elf *elf)
+{
+	GElf_Shdr shdr;
+	Elf_Scn *scn = elf__section(elf, ".eh_frame_hdr", &shdr);
+	Dwarf_CFI *cfi;
+
+	elf__hide_section(elf, ".eh_frame_hdr");
+	cfi = dwarf_getcfi_elf(elf);
+	gelf_update_shdr(scn, &shdr);
+	return cfi;
+}
+
+/* .eh_frame_hdr is only an index. If it may be why a lookup failed, do without it. */
+static Dwarf_CFI *unindexed_eh_frame(struct unwind_tables *tables, int err)
+{
+	struct object_file *image = tables->image;
+	Elf_Data *hdr;
+
+	if (tables->unindexed_eh_frame || (tables->index_checked && err != -EINVAL))
+		return tables->unindexed_eh_frame;
+	tables->index_checked = true;
+
+	hdr = elf__section_bytes(image->elf, ".eh_frame_hdr");
+	if (hdr && (err == -EINVAL || !tables->eh_frame || !is_sound_index(image, hdr)))
+		tables->unindexed_eh_frame = open_without_index(image->elf);
+	return tables->unindexed_eh_frame;
+}
+
+static bool eh_frame_rule(struct unwind_tables *tables, const struct unwind_abi *abi, u64 vaddr,
+			  struct unwind_rule *rule)
+{
+	int err = cfi__rule(tables->eh_frame, abi, vaddr, rule);
+
+	if (err && tables->image && unindexed_eh_frame(tables, err))
+		err = cfi__rule(tables->unindexed_eh_frame, abi, vaddr, rule);
+	if (err == -EINVAL)
+		object_file__blame(tables->image, OBJECT_FAULT__BAD_CFI);
+	return !err;
+}
+
+/* The entries of functions that the linker discarded start at 0, over live code. Empty them. */
+static void drop_discarded_entries(struct object_file *copy)
+{
+	Elf_Data *data = elf__section_bytes(copy->elf, ".debug_frame");
+	size_t word = copy->is_64_bit ? sizeof(u64) : sizeof(u32);
+	Dwarf_CFI_Entry entry;
+	Dwarf_Off pos = 0;
+
+	while (data && !dwarf_next_cfi(copy->data, data, /*eh_frame_p=*/false, pos, &pos, &entry)) {
+		if (!dwarf_cfi_cie_p(&entry) && entry.fde.end - entry.fde.start >= 2 * (long)word &&
+		    !memchr_inv(entry.fde.start, 0, word))
+			memset((u8 *)entry.fde.start + word, 0, word);
+	}
+}
+
+static bool debug_frame_rule(struct dso *dso, struct unwind_tables *tables,
+			     const struct unwind_abi *abi, u64 vaddr, struct unwind_rule *rule)
+{
+	struct object_file *file = dso__file(dso, OBJECT_DEBUG_FRAME);
+	struct dwarf_section section;
+	int err;
+
+	if (file && !tables->debug_frame_tried && dwarf_section__init(&section, file, ".debug_frame"))
+		tables->debug_image = dwarf_image__new(file, &section, 1);
+	if (!tables->debug_frame_tried && tables->debug_image && tables->debug_image->elf) {
+		drop_discarded_entries(tables->debug_image);
+		tables->debug_dwarf = dwarf_begin_elf(tables->debug_image->elf, DWARF_C_READ, NULL);
+	}
+	tables->debug_frame_tried = true;
+
+	err = cfi__rule(dwarf_getcfi(tables->debug_dwarf), abi, vaddr, rule);
+	if (err == -EINVAL)
+		object_file__blame(file, OBJECT_FAULT__BAD_CFI);
+	return !err;
+}
+
+static bool is_in_trampoline(const struct object_file *image, const struct unwind_abi *abi,
+			     const struct signal_trampoline *trampoline, u64 vaddr)
+{
+	/* One byte on is where a return address points. Nothing returns into the middle. */
+	size_t max_back = vaddr % abi->insn_align ? 0 : trampoline->size;
+
+	for (size_t back = 0; back <= max_back; back++) {
+		u64 start = vaddr + 1 - back, size;
+		const u8 *code = start % abi->insn_align ? NULL : object_file__bytes(image, start, &size);
+
+		if (code && size >= trampoline->size && !memcmp(code, trampoline->code, trampoline->size))
+			return true;
+	}
+	return false;
+}
+
+static bool trampoline_rule(const struct object_file *image, const struct unwind_abi *abi, u64 vaddr,
+			    struct unwind_rule *rule)
+{
+	const struct signal_trampoline *trampoline = abi->trampolines;
+
+	while (trampoline && trampoline->size && !is_in_trampoline(image, abi, trampoline, vaddr))
+		trampoline++;
+	if (!trampoline || !trampoline->size)
+		return false;
+
+	*rule = (struct unwind_rule){
+		.source = RULE_SOURCE__SIGNAL_TRAMPOLINE,
+		.signal_frame = true,
+		.cfa = REG_IS(UNWIND_REG_CFA, abi->sp, trampoline->regs_offset),
+	};
+	for (const struct saved_run *run = abi->signal_regs; run->nr; run++) {
+		for (int i = 0; i < run->nr; i++)
+			unwind_rule__set(rule, reg_at(run->reg + i, UNWIND_REG_CFA,
+						      (run->first + i) * abi->word_size));
+	}
+	return true;
+}
+
+static bool rule_from_code(const struct unwind_tables *tables, const struct unwind_abi *abi,
+			   u64 vaddr, const struct code_range *function, struct unwind_rule *rule)
+{
+	const struct object_file *image = tables->image;
+	u64 size, offset = vaddr - function->vaddr;
+	const u8 *code;
+
+	/* The kernel enters a program here, and some loaders' entry code has no CFI to say so. */
+	if (function->size && function->vaddr == (image->e_entry & ~abi->pc_flags) &&
+	    !function->is_plt && image->e_entry) {
+		*rule = (struct unwind_rule){ .source = RULE_SOURCE__PROLOGUE, .outermost = true };
+		return true;
+	}
+
+	if (unwind_abi__is_x86(abi)) {
+		code = function->size ? object_file__bytes(image, function->vaddr, &size) : NULL;
+		if (code && function->is_plt)
+			return x86__plt_rule(abi, code, size, offset, rule);
+		return code && x86__prologue_rule(abi, code, size, offset, rule);
+	}
+
+	if (function->is_plt) {
+		unwind_abi__leaf_rule(abi, rule);
+		rule->source = RULE_SOURCE__PLT;
+		return true;
+	}
+	return exidx__rule(image, tables->exidx.p_vaddr, tables->exidx.p_filesz, abi, vaddr, rule);
+}
+
+bool dso__unwind_rule(struct dso *dso, const struct unwind_abi *abi, u64 vaddr,
+		      const struct code_range *function, struct unwind_rule *rule)
+{
+	struct unwind_tables *tables = dso__unwind_tables(dso);
+	struct object_file *image = tables ? tables->image : NULL;
+
+	if (!tables || (image && image->e_machine != abi->e_machine))
+		return false;
+
+	return (image && trampoline_rule(image, abi, vaddr, rule)) ||
+	       eh_frame_rule(tables, abi, vaddr, rule) ||
+	       debug_frame_rule(dso, tables, abi, vaddr, rule) ||
+	       (image && rule_from_code(tables, abi, vaddr, function, rule));
+}
+
+bool dso__may_return_to(struct dso *dso, const struct unwind_abi *abi, u64 vaddr)
+{
+	struct object_file *image = dso__file(dso, OBJECT_IMAGE);
+	const struct elf_segment *segment;
+	u64 len, size;
+	const u8 *code;
+
+	segment = image && unwind_abi__is_x86(abi) ? elf_layout__at_vaddr(&image->layout, vaddr - 1) :
+						     NULL;
+	if (!segment)
+		return true;
+	len = min_t(u64, X86__MAX_CALL_SIZE, vaddr - segment->vaddr);
+	code = object_file__bytes(image, vaddr - len, &size);
+	return !code || size < len || x86__ends_with_call(abi, code, len);
+}
