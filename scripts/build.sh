@@ -34,6 +34,9 @@ check_features() {
 		grep -qx "feature-${entry%:*}=1" "$objects/features" || missing+=("${entry#*:}")
 	done
 	grep -q '^JDIR=' "$objects/.config-detected" || missing+=(JDK)
+	# Only the series knows this one.
+	[ "$tree" != "$work_tree" ] || grep -q LIBDEFLATE=y "$objects/.config-detected" ||
+		missing+=(libdeflate)
 	[ ${#missing[@]} = 0 ] && return
 	rm -rf "$objects"
 	die "" "perf needs the development files of: ${missing[*]}." \

@@ -26,7 +26,8 @@ int ranges__add(struct ranges *ranges, u64 start, u64 end, u32 value)
 		ranges->entries = entries;
 		ranges->allocated = allocated;
 	}
-	ranges->entries[ranges->nr++] = (struct range){ .start = start, .end = end, .value = value };
+	ranges->entries[ranges->nr++] =
+		(struct range){ .start = start, .end = end, .value = value };
 	return 0;
 }
 

@@ -18,8 +18,8 @@ static struct code_range frame__function(const struct frame *frame, u64 vaddr)
 	return (struct code_range){
 		.vaddr = vaddr - (frame->file_offset - sym->start),
 		.size = symbol__size(sym),
-		.is_plt = len >= 4 && (!strcmp(sym->name + len - 4, "@plt") ||
-				       !strcmp(sym->name, ".plt")),
+		.is_plt = len >= 4 &&
+			  (!strcmp(sym->name + len - 4, "@plt") || !strcmp(sym->name, ".plt")),
 	};
 }
 

@@ -77,8 +77,8 @@ static struct frame *add_frame(struct dso_resolved *resolved, u64 file_offset)
 struct frame *map__frame(struct map *map, u64 file_offset)
 {
 	struct dso_resolved *resolved = dso__resolved(map__dso(map));
-	struct frame *frame = resolved->frames ? frames__slot(resolved->frames, file_offset)->frame :
-						 NULL;
+	struct frame *frame =
+		resolved->frames ? frames__slot(resolved->frames, file_offset)->frame : NULL;
 
 	if (frame && frame->symbols_generation == resolved->symbols_generation)
 		return frame;
@@ -97,9 +97,8 @@ struct inline_node *frame__inlines(struct frame *frame, struct map *map)
 		return frame->inlines;
 
 	frame->inlines_known = true;
-	frame->inlines = dso__parse_addr_inlines(map__dso(map),
-						 map__rip_2objdump(map, frame->file_offset),
-						 frame->sym);
+	frame->inlines = dso__parse_addr_inlines(
+		map__dso(map), map__rip_2objdump(map, frame->file_offset), frame->sym);
 	return frame->inlines;
 }
 

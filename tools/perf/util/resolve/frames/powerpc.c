@@ -15,7 +15,8 @@
 #define LINK_ENTRY 2
 #define SLOT_ENTRY 3
 
-static bool is_false_by_rule(const struct unwind_abi *abi, const struct unwind_rule *rule, u64 entry)
+static bool is_false_by_rule(const struct unwind_abi *abi, const struct unwind_rule *rule,
+			     u64 entry)
 {
 	const struct reg_rule *pc = unwind_rule__get(rule, UNWIND_REG_PC);
 	bool has_frame = rule->cfa.base != abi->sp || rule->cfa.offset;
@@ -58,7 +59,8 @@ bool powerpc__is_false_frame(struct thread *thread, const struct ip_callchain *c
 		is_false = is_false_by_rule(abi, rule, entry);
 	else
 		is_false = entry == LINK_ENTRY && al.sym &&
-			   map__map_ip(al.map, chain->ips[idx]) - al.sym->start < symbol__size(al.sym);
+			   map__map_ip(al.map, chain->ips[idx]) - al.sym->start <
+				   symbol__size(al.sym);
 	addr_location__exit(&al);
 	return is_false;
 }

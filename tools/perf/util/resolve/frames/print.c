@@ -30,8 +30,10 @@ static void text__symbol(struct text *text, const struct place *place, unsigned 
 		if (!(opts & EVSEL__PRINT_SYMOFFSET))
 			return;
 		text__str(text, "+0x");
-		text__hex(text, place->addr - sym->start -
-					(place->addr < sym->end ? 0 : map__start(place->map)), 0);
+		text__hex(text,
+			  place->addr - sym->start -
+				  (place->addr < sym->end ? 0 : map__start(place->map)),
+			  0);
 	} else if (opts & EVSEL__PRINT_UNKNOWN_AS_ADDR) {
 		text__str(text, place->addr ? "[0x" : "[");
 		text__hex(text, place->addr, 0);
@@ -48,7 +50,8 @@ static void text__dso_name(struct text *text, const struct dso *dso, bool with_o
 
 	/* An offset is of use only with the name of a real file. */
 	if (dso && dso__long_name(dso) &&
-	    (symbol_conf.show_kernel_path || (with_offset && (name[0] == '[' || dso__is_kcore(dso)))))
+	    (symbol_conf.show_kernel_path ||
+	     (with_offset && (name[0] == '[' || dso__is_kcore(dso)))))
 		name = dso__long_name(dso);
 
 	len = strlen(name);
@@ -115,7 +118,8 @@ static void text__node(struct text *text, const struct callchain_cursor_node *no
 }
 
 int sample__fprintf_callchain(struct perf_sample *sample, int left_alignment, unsigned int opts,
-			      struct callchain_cursor *cursor, struct strlist *bt_stop_list, FILE *fp)
+			      struct callchain_cursor *cursor, struct strlist *bt_stop_list,
+			      FILE *fp)
 {
 	const struct callchain_cursor_node *node;
 	bool first = true;
@@ -155,7 +159,8 @@ int sample__fprintf_sym(struct perf_sample *sample, struct addr_location *al, in
 	struct text text;
 
 	if (cursor)
-		return sample__fprintf_callchain(sample, left_alignment, opts, cursor, bt_stop_list, fp);
+		return sample__fprintf_callchain(sample, left_alignment, opts, cursor, bt_stop_list,
+						 fp);
 
 	text__init(&text, fp);
 	text__spaces(&text, left_alignment);

@@ -264,7 +264,8 @@ static void read_regs(struct unwind_state *state, struct thread *thread, struct 
 	}
 }
 
-static int deliver(struct unwinder *unwinder, struct thread *thread, unwind_entry_cb_t cb, void *arg)
+static int deliver(struct unwinder *unwinder, struct thread *thread, unwind_entry_cb_t cb,
+		   void *arg)
 {
 	for (size_t i = 0; i < unwinder->nr; i++) {
 		size_t idx = callchain_param.order == ORDER_CALLER ? unwinder->nr - 1 - i : i;

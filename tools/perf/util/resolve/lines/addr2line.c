@@ -90,7 +90,8 @@ static int find_inlines(struct dso *dso, struct lines *lines, u64 vaddr, struct 
 	node->shares_symbols = nr > 0;
 	for (int i = 0; i < nr; i++) {
 		/* The symbol table knows the function best: DWARF has no name for "f.isra.0". */
-		struct symbol *sym = !i && host ? host : dso__inlined_symbol(dso, host, frames[i].name);
+		struct symbol *sym = !i && host ? host :
+						  dso__inlined_symbol(dso, host, frames[i].name);
 		char *srcline = NULL;
 
 		if (with_lines)

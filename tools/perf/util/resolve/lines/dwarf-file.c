@@ -46,7 +46,8 @@ static bool open_relocatable(struct dwarf_file *file)
 	Dwarf_Addr bias;
 
 	file->dwfl = fd < 0 ? NULL : dwfl_begin(&callbacks);
-	file->module = file->dwfl ? dwfl_report_offline(file->dwfl, "", file->source->path, fd) : NULL;
+	file->module = file->dwfl ? dwfl_report_offline(file->dwfl, "", file->source->path, fd) :
+				    NULL;
 	if (!file->module && fd >= 0)
 		close(fd);
 	if (file->module && !dwfl_report_end(file->dwfl, NULL, NULL))
@@ -93,7 +94,8 @@ static struct object_file *find_supplementary(struct dso *dso, struct object_fil
 	if (!read_debug_sup(source, &name, &id) || !name[0])
 		return NULL;
 	found = dso__supplementary_file(dso, source, name, &none);
-	if (!found || (read_debug_sup(found, &name, &found_id) && !memcmp(&id, &found_id, sizeof(id))))
+	if (!found ||
+	    (read_debug_sup(found, &name, &found_id) && !memcmp(&id, &found_id, sizeof(id))))
 		return found;
 	object_file__reject(found, OBJECT_FAULT__BUILD_ID);
 	return NULL;

@@ -40,8 +40,8 @@ static void add_child(struct scope *scope, struct scope_context *context, Dwarf_
 		return;
 
 	child = zalloc(sizeof(*child));
-	if (!child || realloc_array_as_needed(scope->children, scope->allocated, scope->nr_children,
-					      NULL)) {
+	if (!child ||
+	    realloc_array_as_needed(scope->children, scope->allocated, scope->nr_children, NULL)) {
 		scope->ranges.nr = nr_ranges;
 		free(child);
 		return;
@@ -114,7 +114,8 @@ static const u8 *unit_end(Dwarf_Die *die)
 	return section + next;
 }
 
-static void read_children(struct scope *scope, struct scope_context *context, const struct pass *pass)
+static void read_children(struct scope *scope, struct scope_context *context,
+			  const struct pass *pass)
 {
 	/* The depth below which everything is hidden from the shallow pass, if any. */
 	long depth = 1, hidden_below = LONG_MAX;

@@ -18,11 +18,8 @@ static const struct {
 	const char *name;
 	u32 column;
 } unit_sections[] = {
-	{ ".debug_info.dwo", 1 },
-	{ ".debug_abbrev.dwo", 3 },
-	{ ".debug_str_offsets.dwo", 6 },
-	{ ".debug_rnglists.dwo", 8 },
-	{ ".debug_str.dwo", 0 },
+	{ ".debug_info.dwo", 1 },     { ".debug_abbrev.dwo", 3 }, { ".debug_str_offsets.dwo", 6 },
+	{ ".debug_rnglists.dwo", 8 }, { ".debug_str.dwo", 0 },
 };
 
 struct request {
@@ -139,7 +136,8 @@ static bool find_unit(struct request *request)
 
 	while (!dwarf_get_units(request->split->dwarf, cu, &cu, NULL, &type, request->die, NULL)) {
 		if (type == DW_UT_split_compile &&
-		    !dwarf_cu_info(cu, NULL, NULL, NULL, NULL, &id, NULL, NULL) && id == request->id)
+		    !dwarf_cu_info(cu, NULL, NULL, NULL, NULL, &id, NULL, NULL) &&
+		    id == request->id)
 			return true;
 	}
 	return false;
@@ -225,7 +223,8 @@ static bool find_in_package(struct request *request, struct split_package *packa
 		dso__find_beside(dso, request->binary->source, name, take_package, package);
 		package->tried = true;
 	}
-	index.data = package->plain ? elf__section_bytes(package->plain->elf, ".debug_cu_index") : NULL;
+	index.data = package->plain ? elf__section_bytes(package->plain->elf, ".debug_cu_index") :
+				      NULL;
 	if (!index.data)
 		return false;
 
@@ -240,7 +239,9 @@ static bool find_in_package(struct request *request, struct split_package *packa
 bool split_unit__init(struct dwarf_file *split, Dwarf_Die *die, struct split_package *package,
 		      struct dso *dso, const struct dwarf_file *binary, Dwarf_Die *skeleton)
 {
-	struct request request = { .binary = binary, .skeleton = skeleton, .split = split, .die = die };
+	struct request request = {
+		.binary = binary, .skeleton = skeleton, .split = split, .die = die
+	};
 
 	if (dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, NULL, &request.id, NULL, NULL))
 		return false;

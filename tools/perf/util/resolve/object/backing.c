@@ -47,7 +47,8 @@ bool map__load_bias(const struct map *map, u64 *bias)
 	for (size_t i = 0; i < layout->nr; i++) {
 		const struct elf_segment *segment = &layout->segments[i];
 
-		if (maps_segment(map, segment) && segment->executable == !!(map__prot(map) & PROT_EXEC)) {
+		if (maps_segment(map, segment) &&
+		    segment->executable == !!(map__prot(map) & PROT_EXEC)) {
 			*bias = bias_by_segment(map, segment);
 			return true;
 		}
@@ -119,8 +120,8 @@ static struct map *find_zip_member(struct maps *maps, const struct map *map, u64
 
 	file = dso__has_build_id(archive) ? NULL : dso__local_file(archive, OBJECT_IMAGE);
 	if (!file || file->elf || !zip__member_at(file, map__map_ip(map, ip), &member) ||
-	    asprintf(&name, "%s" ZIP_SEPARATOR "%.*s", dso__long_name(archive), (int)member.name_len,
-		     member.name) < 0)
+	    asprintf(&name, "%s" ZIP_SEPARATOR "%.*s", dso__long_name(archive),
+		     (int)member.name_len, member.name) < 0)
 		return NULL;
 
 	dso = machine__findnew_dso_id(maps__machine(maps), name, dso__id(archive));

@@ -41,7 +41,8 @@ static bool find_gnu_compressed(struct dwarf_section *section, Elf *elf)
 	section->data = data->d_buf + GNU_HEADER_SIZE;
 	section->data_size = data->d_size - GNU_HEADER_SIZE;
 	section->compression = ELFCOMPRESS_ZLIB;
-	section->size = read_uint(data->d_buf + strlen(GNU_MAGIC), sizeof(u64), /*big_endian=*/true);
+	section->size =
+		read_uint(data->d_buf + strlen(GNU_MAGIC), sizeof(u64), /*big_endian=*/true);
 	return true;
 }
 
@@ -78,8 +79,9 @@ static bool inflate_zlib(const struct dwarf_section *section __maybe_unused, u8 
 {
 #ifdef HAVE_LIBDEFLATE_SUPPORT
 	struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-	bool ok = inflater && libdeflate_zlib_decompress(inflater, section->data, section->data_size,
-							 to, section->size, NULL) == LIBDEFLATE_SUCCESS;
+	bool ok = inflater &&
+		  libdeflate_zlib_decompress(inflater, section->data, section->data_size, to,
+					     section->size, NULL) == LIBDEFLATE_SUCCESS;
 
 	libdeflate_free_decompressor(inflater);
 	return ok;
@@ -162,12 +164,13 @@ static void put_shdr(struct writer *out, u32 name, u32 type, u64 offset, u64 siz
 	put_word(out, 0); /* sh_entsize */
 }
 
-struct object_file *dwarf_image__new(struct object_file *model, const struct dwarf_section *sections,
-				     size_t nr)
+struct object_file *dwarf_image__new(struct object_file *model,
+				     const struct dwarf_section *sections, size_t nr)
 {
 	size_t names = sizeof(Elf64_Ehdr) + (nr + 2) * sizeof(Elf64_Shdr);
 	size_t names_size = 1 + sizeof(SECTION_NAMES), name = names_size;
-	u64 limit = model->is_64_bit ? min_t(u64, OBJECT__MAX_INFLATED_SIZE, SIZE_MAX / 2) : INT_MAX;
+	u64 limit = model->is_64_bit ? min_t(u64, OBJECT__MAX_INFLATED_SIZE, SIZE_MAX / 2) :
+				       INT_MAX;
 	struct writer out = { .model = model };
 	u64 size = 0, offset;
 	u8 *image;

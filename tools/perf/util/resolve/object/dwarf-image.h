@@ -35,8 +35,8 @@ bool dwarf_section__init(struct dwarf_section *section, struct object_file *file
  *
  * Return: the file, or NULL after blaming @model.
  */
-struct object_file *dwarf_image__new(struct object_file *model, const struct dwarf_section *sections,
-				     size_t nr);
+struct object_file *dwarf_image__new(struct object_file *model,
+				     const struct dwarf_section *sections, size_t nr);
 
 /**
  * dwarf_image__plain - A file in which @file's sections @names are not compressed.

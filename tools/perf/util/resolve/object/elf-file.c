@@ -104,7 +104,8 @@ bool elf__build_id(Elf *elf, struct build_id *bid)
 		Elf_Type type = phdr.p_align == 8 ? ELF_T_NHDR8 : ELF_T_NHDR;
 
 		if (phdr.p_type == PT_NOTE &&
-		    find_build_id(elf_getdata_rawchunk(elf, phdr.p_offset, phdr.p_filesz, type), bid))
+		    find_build_id(elf_getdata_rawchunk(elf, phdr.p_offset, phdr.p_filesz, type),
+				  bid))
 			return true;
 	}
 	return false;
@@ -152,7 +153,8 @@ static bool is_debug_section(const char *name, const char *suffix)
 {
 	if (strstarts(name, ".z"))
 		name++;
-	return name[0] && strstarts(name + 1, "debug_") && !strcmp(name + strlen(".debug_"), suffix);
+	return name[0] && strstarts(name + 1, "debug_") &&
+	       !strcmp(name + strlen(".debug_"), suffix);
 }
 
 static void find_roles(struct object_file *file)

@@ -54,7 +54,8 @@ static bool could_have_run(const struct object_search *search, const struct obje
 	if (!file->elf || !machine || !machine->env || !machine->env->arch)
 		return true;
 	recorded = perf_env__e_machine(machine->env, /*e_flags=*/NULL);
-	return recorded == EM_NONE || e_machine__family(recorded) == e_machine__family(file->e_machine);
+	return recorded == EM_NONE ||
+	       e_machine__family(recorded) == e_machine__family(file->e_machine);
 }
 
 static bool has_crc(const struct object_file *file __maybe_unused, u32 crc __maybe_unused)

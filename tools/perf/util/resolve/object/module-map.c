@@ -110,7 +110,8 @@ struct map *maps__find_module_stubs(struct maps *kmaps, u64 ip)
 
 	if (found.above && dso__is_kmod(map__dso(found.above))) {
 		/* The stubs are far smaller than the module, which starts on a page. */
-		start = round_down(map__start(found.above) - map__size(found.above) / 4, S390_PAGE_SIZE);
+		start = round_down(map__start(found.above) - map__size(found.above) / 4,
+				   S390_PAGE_SIZE);
 		start = max(start, found.end_below);
 		stubs = start <= ip ? new_stubs_map(found.above, start) : NULL;
 	}

@@ -190,7 +190,8 @@ void dso__infer_layout(struct dso *dso, const struct map *map)
 	if (dso__is_kmod(dso))
 		module__layout(file, &object->inferred);
 	else if (!image && (map__prot(map) & PROT_EXEC))
-		elf_layout__anchor(&object->inferred, &file->layout, map__pgoff(map), map__size(map));
+		elf_layout__anchor(&object->inferred, &file->layout, map__pgoff(map),
+				   map__size(map));
 	object__unlock();
 }
 
@@ -198,7 +199,8 @@ struct object_file *dso__open_candidate(struct dso *dso, const char *path,
 					enum dso_binary_type origin)
 {
 	struct object *object = object__lock(dso);
-	struct object_file *file = object ? object_search__open(&object->search, path, origin) : NULL;
+	struct object_file *file = object ? object_search__open(&object->search, path, origin) :
+					    NULL;
 
 	object__unlock();
 	if (file && file->roles)
@@ -254,7 +256,8 @@ static bool offer_relative(const struct object_file *user, const char *name,
 }
 
 static bool find_beside(struct object_search *search, const struct object_file *user,
-			const char *name, bool (*fn)(struct object_file *file, void *arg), void *arg)
+			const char *name, bool (*fn)(struct object_file *file, void *arg),
+			void *arg)
 {
 	const char *binary = dso__long_name(search->dso);
 	int dir_len = perf_basename(binary) - binary;

@@ -80,7 +80,8 @@ static void add_stub(struct plt *plt, u64 vaddr, u64 size, u64 got_slot)
 
 	if (last && !last->got_slot && !got_slot && last->vaddr + last->size == vaddr)
 		last->size += size;
-	else if (size && !realloc_array_as_needed(plt->stubs, plt->stubs_allocated, plt->nr_stubs, NULL))
+	else if (size &&
+		 !realloc_array_as_needed(plt->stubs, plt->stubs_allocated, plt->nr_stubs, NULL))
 		plt->stubs[plt->nr_stubs++] = (struct plt_stub){ vaddr, size, got_slot };
 }
 
@@ -129,7 +130,8 @@ static void find_stubs_by_position(struct plt *plt, const GElf_Shdr *section)
 	GElf_Rela rela;
 
 	relocs = elf_getdata(elf__section(elf, ".rela.plt", &shdr) ?:
-				     elf__section(elf, ".rel.plt", &shdr), NULL);
+				     elf__section(elf, ".rel.plt", &shdr),
+			     NULL);
 	for (int i = 0; get_reloc(relocs, i, &rela); i++)
 		nr += has_stub(plt, &rela);
 
@@ -192,7 +194,8 @@ static void find_x86_stubs(struct plt *plt, Elf_Scn *scn, const GElf_Shdr *secti
 	for (u64 pos = 0; data && pos < data->d_size; pos += size) {
 		u64 len = min_t(u64, size, data->d_size - pos), vaddr = section->sh_addr + pos;
 
-		add_stub(plt, vaddr, len, x86_got_slot(plt, data->d_buf + pos, len, vaddr, got.sh_addr));
+		add_stub(plt, vaddr, len,
+			 x86_got_slot(plt, data->d_buf + pos, len, vaddr, got.sh_addr));
 	}
 }
 

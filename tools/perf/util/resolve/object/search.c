@@ -36,7 +36,8 @@ static bool walk__done(const struct walk *walk)
 
 static void walk__offer(struct walk *walk, struct object_file *file)
 {
-	if (!walk__done(walk) && object_file__has(file, walk->role) && (!walk->best || !file->fault))
+	if (!walk__done(walk) && object_file__has(file, walk->role) &&
+	    (!walk->best || !file->fault))
 		walk->best = file;
 }
 
@@ -209,8 +210,8 @@ static void try_debuglink(struct walk *walk, enum dso_binary_type type)
 	if (!link)
 		return;
 	for (size_t i = 0; i < ARRAY_SIZE(dirs); i++) {
-		scnprintf(path, sizeof(path), "%s%.*s%s/%s", dirs[i].before, dir_len ? dir_len - 1 : 1,
-			  dir_len ? name : ".", dirs[i].after, link);
+		scnprintf(path, sizeof(path), "%s%.*s%s/%s", dirs[i].before,
+			  dir_len ? dir_len - 1 : 1, dir_len ? name : ".", dirs[i].after, link);
 		symbol__join_symfs(joined, path);
 		try_path(walk, joined, type);
 	}
@@ -223,8 +224,8 @@ static void try_debugdata(struct walk *walk, enum dso_binary_type type)
 
 	/* It is part of the image, so it needs no check of its own. */
 	if (walk->role == OBJECT_SYMBOLS && search->image && !walk->best)
-		walk__offer(walk, object_search__keep(search, elf_file__open_debugdata(search->image),
-						      type));
+		walk__offer(walk, object_search__keep(
+					  search, elf_file__open_debugdata(search->image), type));
 }
 
 /* Distributions keep a module's debug file uncompressed, under the module's path. */

@@ -102,7 +102,8 @@ static int add_table(struct symbol_index *index, enum source source, struct obje
 	sections = read_sections(index, file->elf, &nr_sections);
 	if (!sections)
 		return -ENOMEM;
-	if (!image || file->e_machine != EM_PPC64 || file->e_type == ET_REL || !elf__section(image->elf, ".opd", &opd))
+	if (!image || file->e_machine != EM_PPC64 || file->e_type == ET_REL ||
+	    !elf__section(image->elf, ".opd", &opd))
 		opd = (GElf_Shdr){ .sh_size = 0 };
 
 	for (u32 i = 0; i < table->nr && !err; i++) {
@@ -116,7 +117,8 @@ static int add_table(struct symbol_index *index, enum source source, struct obje
 		if (!section_idx || !elf_sym__is_wanted(&sym, name, file->e_machine))
 			continue;
 		section = section_idx < nr_sections ? &sections[section_idx] : NULL;
-		if ((section && !section->loaded) || (index->is_module && is_ignored_kernel_symbol(name)))
+		if ((section && !section->loaded) ||
+		    (index->is_module && is_ignored_kernel_symbol(name)))
 			continue;
 		if (GELF_ST_TYPE(sym.st_info) == STT_NOTYPE && !(section && section->takes_labels))
 			continue;

@@ -16,17 +16,17 @@
 #define CFA UNWIND_REG_CFA
 
 /* The frame pointer points at the saved one, and the return address follows. */
-#define FRAME_RECORD(sp, fp, word)                                                       \
+#define FRAME_RECORD(sp, fp, word)                                                              \
 	.source = RULE_SOURCE__FRAME_POINTER, .cfa = REG_IS(CFA, fp, 2 * (word)), .nr_regs = 3, \
 	.regs = { REG_AT(PC, CFA, -(word)), REG_AT(fp, CFA, -2 * (word)), REG_IS(sp, CFA, 0) }
 
 /* The frame pointer is the CFA, and the two words lie below it. */
-#define FRAME_TOP(sp, fp, word)                                                 \
+#define FRAME_TOP(sp, fp, word)                                                        \
 	.source = RULE_SOURCE__FRAME_POINTER, .cfa = REG_IS(CFA, fp, 0), .nr_regs = 3, \
 	.regs = { REG_AT(PC, CFA, -(word)), REG_AT(fp, CFA, -2 * (word)), REG_IS(sp, CFA, 0) }
 
 /* The stack pointer points at the caller's, in whose frame the return address is saved. */
-#define BACK_CHAIN(sp, ra_offset)                                               \
+#define BACK_CHAIN(sp, ra_offset)                                                      \
 	.source = RULE_SOURCE__FRAME_POINTER, .cfa = REG_AT(CFA, sp, 0), .nr_regs = 2, \
 	.regs = { REG_AT(PC, CFA, ra_offset), REG_IS(sp, CFA, 0) }
 
@@ -48,9 +48,8 @@ static const struct signal_trampoline x86_64_trampolines[] = {
 };
 
 static const struct saved_run x86_64_signal_regs[] = {
-	{ 8, 0, 8 },  { 5, 8, 1 },  { 4, 9, 1 },  { 6, 10, 1 }, { 3, 11, 1 },
-	{ 1, 12, 1 }, { 0, 13, 1 }, { 2, 14, 1 }, { 7, 15, 1 }, { PC, 16, 1 },
-	{},
+	{ 8, 0, 8 },  { 5, 8, 1 },  { 4, 9, 1 },  { 6, 10, 1 },	 { 3, 11, 1 }, { 1, 12, 1 },
+	{ 0, 13, 1 }, { 2, 14, 1 }, { 7, 15, 1 }, { PC, 16, 1 }, {},
 };
 
 static const struct signal_trampoline arm64_trampolines[] = {
@@ -94,19 +93,21 @@ static const struct signal_trampoline riscv64_trampolines[] = {
 
 static const struct saved_run riscv_signal_regs[] = { { PC, 0, 1 }, { 1, 1, 31 }, {} };
 
-#define RISCV                                                                      \
+#define RISCV                                                                             \
 	.e_machine = EM_RISCV, .nr_gprs = 32, .sp = 2, .fp = 8, .lr = 1, .insn_align = 2, \
 	.callee_saved = REGS(8, 9) | REGS(18, 27)
 
 /* .eh_frame calls the link register 65. perf, and some .debug_frame sections, say 108. */
-#define POWERPC                                                                            \
+#define POWERPC                                                                                \
 	.nr_gprs = 32, .sp = 1, .fp = 1, .lr = 32, .lr_columns = { 65, 108 }, .insn_align = 4, \
 	.callee_saved = REGS(13, 31)
 
-#define S390 .e_machine = EM_S390, .nr_gprs = 16, .sp = 15, .fp = 15, .lr = 14, .insn_align = 2, \
+#define S390                                                                                \
+	.e_machine = EM_S390, .nr_gprs = 16, .sp = 15, .fp = 15, .lr = 14, .insn_align = 2, \
 	.callee_saved = REGS(6, 13)
 
-#define MIPS .e_machine = EM_MIPS, .nr_gprs = 32, .sp = 29, .fp = 30, .lr = 31, .insn_align = 2, \
+#define MIPS                                                                                \
+	.e_machine = EM_MIPS, .nr_gprs = 32, .sp = 29, .fp = 30, .lr = 31, .insn_align = 2, \
 	.pc_flags = 1, .callee_saved = REGS(16, 23) | UNWIND_REG(28) | UNWIND_REG(30)
 
 static const struct unwind_abi abis[] = {
@@ -165,13 +166,12 @@ static const struct unwind_abi abis[] = {
 		.signal_regs = arm_signal_regs,
 	},
 	{ POWERPC, .e_machine = EM_PPC64, .word_size = 8, .frame_pointer = &ppc64_frame },
-	{ POWERPC, .e_machine = EM_PPC, .word_size = 4,
-	  .frame_pointer = &ppc_frame },
+	{ POWERPC, .e_machine = EM_PPC, .word_size = 4, .frame_pointer = &ppc_frame },
 	{ S390, .word_size = 8, .sp_from_cfa = -160, .frame_pointer = &s390x_frame,
 	  .trampolines = s390x_trampolines, .signal_regs = s390x_signal_regs },
 	{ S390, .word_size = 4, .sp_from_cfa = -96, .pc_flags = 1U << 31 },
-	{ RISCV, .word_size = 8, .frame_pointer = &riscv64_frame, .trampolines = riscv64_trampolines,
-	  .signal_regs = riscv_signal_regs },
+	{ RISCV, .word_size = 8, .frame_pointer = &riscv64_frame,
+	  .trampolines = riscv64_trampolines, .signal_regs = riscv_signal_regs },
 	{ RISCV, .word_size = 4, .frame_pointer = &riscv32_frame },
 	{ MIPS, .word_size = 8 },
 	{ MIPS, .word_size = 4 },

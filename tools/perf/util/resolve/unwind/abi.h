@@ -68,7 +68,8 @@ static inline u8 unwind_abi__reg(const struct unwind_abi *abi, u64 column)
 {
 	if (column < UNWIND_REG_PC)
 		return column;
-	return column == abi->lr_columns[0] || column == abi->lr_columns[1] ? abi->lr : UNWIND_NO_REG;
+	return column == abi->lr_columns[0] || column == abi->lr_columns[1] ? abi->lr :
+									      UNWIND_NO_REG;
 }
 
 /* Cut @value to the width of a register. */

@@ -25,7 +25,8 @@ void unwind_rule__set(struct unwind_rule *rule, struct reg_rule reg)
 
 struct unwind_rule *unwind_rule__dup(const struct unwind_rule *rule)
 {
-	return memdup(rule, offsetof(struct unwind_rule, regs) + rule->nr_regs * sizeof(rule->regs[0]));
+	return memdup(rule,
+		      offsetof(struct unwind_rule, regs) + rule->nr_regs * sizeof(rule->regs[0]));
 }
 
 const char *rule_source__str(enum rule_source source)

@@ -59,7 +59,7 @@ enum rule_source {
  */
 struct unwind_rule {
 	u64 preserved;
-	enum rule_source source:8;
+	enum rule_source source : 8;
 	bool outermost;
 	bool signal_frame;
 	bool sp_inexact;

@@ -46,7 +46,8 @@ enum unwind_end {
 	UNWIND_NR_ENDS,
 };
 
-static inline enum unwind_end unwind_state__reg(const struct unwind_state *state, u8 reg, u64 *value)
+static inline enum unwind_end unwind_state__reg(const struct unwind_state *state, u8 reg,
+						u64 *value)
 {
 	if (reg >= UNWIND_NR_REGS || !(state->valid & UNWIND_REG(reg)))
 		return UNWIND_END__LOST_REGISTER;

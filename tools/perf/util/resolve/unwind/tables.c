@@ -152,7 +152,8 @@ static bool debug_frame_rule(struct dso *dso, struct unwind_tables *tables,
 	struct dwarf_section section;
 	int err;
 
-	if (file && !tables->debug_frame_tried && dwarf_section__init(&section, file, ".debug_frame"))
+	if (file && !tables->debug_frame_tried &&
+	    dwarf_section__init(&section, file, ".debug_frame"))
 		tables->debug_image = dwarf_image__new(file, &section, 1);
 	if (!tables->debug_frame_tried && tables->debug_image && tables->debug_image->elf) {
 		drop_discarded_entries(tables->debug_image);
@@ -174,16 +175,18 @@ static bool is_in_trampoline(const struct object_file *image, const struct unwin
 
 	for (size_t back = 0; back <= max_back; back++) {
 		u64 start = vaddr + 1 - back, size;
-		const u8 *code = start % abi->insn_align ? NULL : object_file__bytes(image, start, &size);
+		const u8 *code = start % abi->insn_align ? NULL :
+							   object_file__bytes(image, start, &size);
 
-		if (code && size >= trampoline->size && !memcmp(code, trampoline->code, trampoline->size))
+		if (code && size >= trampoline->size &&
+		    !memcmp(code, trampoline->code, trampoline->size))
 			return true;
 	}
 	return false;
 }
 
-static bool trampoline_rule(const struct object_file *image, const struct unwind_abi *abi, u64 vaddr,
-			    struct unwind_rule *rule)
+static bool trampoline_rule(const struct object_file *image, const struct unwind_abi *abi,
+			    u64 vaddr, struct unwind_rule *rule)
 {
 	const struct signal_trampoline *trampoline = abi->trampolines;
 
@@ -256,8 +259,9 @@ bool dso__may_return_to(struct dso *dso, const struct unwind_abi *abi, u64 vaddr
 	u64 len, size;
 	const u8 *code;
 
-	segment = image && unwind_abi__is_x86(abi) ? elf_layout__at_vaddr(&image->layout, vaddr - 1) :
-						     NULL;
+	segment = image && unwind_abi__is_x86(abi) ?
+			  elf_layout__at_vaddr(&image->layout, vaddr - 1) :
+			  NULL;
 	if (!segment)
 		return true;
 	len = min_t(u64, X86__MAX_CALL_SIZE, vaddr - segment->vaddr);

@@ -69,7 +69,8 @@ static enum unwind_end try_frame_pointer(struct unwind_walk *walk, struct unwind
  * function has set up its frame, and that way restores more.
  */
 static enum unwind_end guess(struct unwind_walk *walk, const struct unwind_site *from,
-			     struct unwind_state *state, struct unwind_rule *leaf, struct move *move)
+			     struct unwind_state *state, struct unwind_rule *leaf,
+			     struct move *move)
 {
 	const struct unwind_abi *abi = state->abi;
 	enum unwind_end end;
@@ -101,7 +102,8 @@ static enum unwind_end find_caller(struct unwind_walk *walk, const struct unwind
 				   struct unwind_state *state, struct unwind_rule *scratch,
 				   struct move *move)
 {
-	enum unwind_end end = from->rule ? try_rule(walk, from->rule, state, move) : from->without_rule;
+	enum unwind_end end = from->rule ? try_rule(walk, from->rule, state, move) :
+					   from->without_rule;
 
 	if (!from->rule && end == UNWIND_END__NO_RULE)
 		return guess(walk, from, state, scratch, move);

@@ -59,8 +59,9 @@ static int rm_operand(const struct insn *insn)
 {
 	u8 modrm = insn->modrm.bytes[0];
 
-	return insn->modrm.nbytes && X86_MODRM_MOD(modrm) == 3 ? extended(insn, X86_MODRM_RM(modrm)) :
-								 -1;
+	return insn->modrm.nbytes && X86_MODRM_MOD(modrm) == 3 ?
+		       extended(insn, X86_MODRM_RM(modrm)) :
+		       -1;
 }
 
 static bool is_call(const struct insn *insn)
@@ -135,7 +136,8 @@ static void follow(struct frame_shape *shape, const struct insn *insn, int word)
 		if (abs(insn->immediate.value / 2) > MAX_FRAME_SIZE)
 			shape->lost = true;
 		else if (extension(insn) == 0 || extension(insn) == 5)
-			shape->depth += extension(insn) ? insn->immediate.value : -insn->immediate.value;
+			shape->depth += extension(insn) ? insn->immediate.value :
+							  -insn->immediate.value;
 		else
 			shape->lost = true;
 		break;
@@ -264,7 +266,8 @@ bool x86__ends_with_call(const struct unwind_abi *abi, const u8 *code, size_t si
 	struct insn insn;
 
 	for (size_t len = 2; len <= size; len++) {
-		if (decode(abi, code + size - len, len, &insn) && insn.length == len && is_call(&insn))
+		if (decode(abi, code + size - len, len, &insn) && insn.length == len &&
+		    is_call(&insn))
 			return true;
 	}
 	return false;
