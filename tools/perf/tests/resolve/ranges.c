@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "resolve/ranges.h"
 
+#include <linux/kernel.h>
 #include <stdlib.h>
 
 #include "suites.h"
