@@ -5,10 +5,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <internal/lib.h>
+#include <link.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <linux/zalloc.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -231,6 +233,17 @@ struct object_file *object_file__from_memory(const char *path, void *data, size_
 	file->size = size;
 	examine(file);
 	return file;
+}
+
+struct object_file *object_file__own_vdso(void)
+{
+	unsigned long address = getauxval(AT_SYSINFO_EHDR);
+	const ElfW(Ehdr) *ehdr = (void *)address;
+	/* The section headers come last. */
+	size_t size = ehdr ? ehdr->e_shoff + ehdr->e_shnum * ehdr->e_shentsize : 0;
+	void *copy = size ? memdup(ehdr, size) : NULL;
+
+	return copy ? object_file__from_memory("[vdso]", copy, size) : NULL;
 }
 
 const u8 *object_file__bytes(const struct object_file *file, u64 vaddr, u64 *size)

@@ -111,6 +111,9 @@ struct object_file *object_file__from_fd(const char *path, int fd);
 /* The same for bytes from malloc(), which now belong to the file. */
 struct object_file *object_file__from_memory(const char *path, void *data, size_t size);
 
+/* A copy of the vdso that this process has, or NULL. */
+struct object_file *object_file__own_vdso(void);
+
 void object_file__delete(struct object_file *file);
 
 /* Note @fault, unless the file has one already. */

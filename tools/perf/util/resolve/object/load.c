@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <linux/kernel.h>
 
+#include "elf-index.h"
 #include "object.h"
 #include "symbol-index.h"
 #include "util/map.h"
@@ -55,8 +56,8 @@ int dso__load_files(struct dso *dso, struct map *map)
 		/* Then what kallsyms gave the module is all there is, and must stay. */
 		if (!symbols || !dso__layout(dso)->nr)
 			return -1;
+		dso__free_symbol_index(dso);
 		symbols__delete(dso__symbols(dso));
-		dso__reset_find_symbol_cache(dso);
 		map__set_mapping_type(map, MAPPING_TYPE__MODULE);
 	} else {
 		dso__set_symtab_type(dso, source->origin);
@@ -64,7 +65,7 @@ int dso__load_files(struct dso *dso, struct map *map)
 
 	dso__describe_file(dso, source);
 	dso__set_text_end(dso, text_end(dso__layout(dso)));
-	return dso__index_symbols(dso, symbols, image);
+	return dso__index_elf_symbols(dso, symbols, image);
 }
 
 void dso__describe_file(struct dso *dso, const struct object_file *file)

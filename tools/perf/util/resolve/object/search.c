@@ -253,10 +253,21 @@ static void try_recorded_path(struct walk *walk, enum dso_binary_type type)
 	/* For a module, this type says where it is and how it is compressed. */
 	if (dso__is_kmod(dso))
 		try_named(walk, dso__symtab_type(dso));
-	else if (dso__is_vdso(dso) && !symbol_conf.symfs[0])
+	else if (dso__is_vdso(dso) && dso__long_name(dso)[0] == '/')
 		try_host_path(walk, dso__long_name(dso), type);
 	else if (!dso__kernel(dso))
 		try_named(walk, type);
+}
+
+static void try_own_vdso(struct walk *walk, enum dso_binary_type type)
+{
+	struct object_search *search = walk->search;
+
+	if (dso__is_vdso(search->dso) && build_id__is_defined(&search->build_id) &&
+	    !search->own_vdso_tried) {
+		search->own_vdso_tried = true;
+		walk__offer(walk, admit(search, object_file__own_vdso(), type));
+	}
 }
 
 /* A live process still holds its deleted files and memfds. */
@@ -308,6 +319,7 @@ struct place {
 static const struct place image_places[] = {
 	{ try_cache, DSO_BINARY_TYPE__BUILD_ID_CACHE },
 	{ try_recorded_path, DSO_BINARY_TYPE__SYSTEM_PATH_DSO },
+	{ try_own_vdso, DSO_BINARY_TYPE__SYSTEM_PATH_DSO },
 	{ try_process_links, DSO_BINARY_TYPE__SYSTEM_PATH_DSO },
 	/* What passes for a debug file is sometimes the whole binary, unstripped. */
 	{ try_cache, DSO_BINARY_TYPE__BUILD_ID_CACHE_DEBUGINFO },

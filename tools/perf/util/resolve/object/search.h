@@ -16,6 +16,7 @@ struct object_search {
 	struct build_id build_id;
 	struct object_file *image;
 	bool starved;
+	bool own_vdso_tried;
 	struct object_file **files;
 	size_t nr_files;
 	size_t allocated;
