@@ -22,7 +22,7 @@ int perf_event__synthesize_vdso_build_id(const struct perf_tool *tool, struct ev
 	int err = 0;
 
 	perf_sample__init(&sample, /*all=*/true);
-	sample.evsel = evlist__first(evlist);
+	sample.evsel = evsel__get(evlist__first(evlist));
 	if (vdso && build_id__is_defined(&vdso->build_id))
 		err = perf_event__synthesize_build_id(tool, &sample, machine, process,
 						      PERF_RECORD_MISC_USER, &vdso->build_id,
