@@ -9,7 +9,7 @@ program() {
 
 library() {
 	build_library libchain.so "$@"
-	compile "$workloads/main.c" -o prog -L. -lchain -Wl,-rpath,"$PWD"
+	link_with_library
 	code=libchain.so
 }
 

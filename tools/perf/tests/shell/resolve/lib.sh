@@ -153,6 +153,16 @@ build_library() {
 	compile -shared -fPIC -Wl,-Bsymbolic "$workloads/chain.c" -o "$@"
 }
 
+# link_with_library FLAG...: make ./prog, which calls ./libchain.so.
+link_with_library() {
+	compile "$workloads/main.c" -o prog -L. -lchain -Wl,-rpath,"$PWD" "$@"
+}
+
+# build_host FLAG...: make ./host.
+build_host() {
+	compile "$workloads/host.c" "$workloads/chain.c" -pthread -o host "$@"
+}
+
 build_id() {
 	readelf -n "$1" 2>/dev/null | awk '/Build ID/ { print $3 }'
 }
