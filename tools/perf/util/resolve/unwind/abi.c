@@ -41,6 +41,43 @@ static const struct unwind_rule riscv64_frame = { FRAME_TOP(2, 8, 8) };
 static const struct unwind_rule riscv32_frame = { FRAME_TOP(2, 8, 4) };
 static const struct unwind_rule loongarch_frame = { FRAME_TOP(3, 22, 8) };
 
+static const struct insn_pattern arm64_calls[] = {
+	{ 4, 0xfc000000, 0x94000000 }, /* bl */
+	{ 4, 0xfefff000, 0xd63f0000 }, /* blr, and its forms that authenticate */
+	{},
+};
+
+static const struct insn_pattern arm_calls[] = {
+	{ 4, 0x0f000000, 0x0b000000 }, /* bl */
+	{ 4, 0xfe000000, 0xfa000000 }, /* blx label */
+	{ 4, 0x0ffffff0, 0x012fff30 }, /* blx register */
+	{ 4, 0xc000f800, 0xc000f000 }, /* Thumb bl, blx label */
+	{ 2, 0xff87, 0x4780 }, /* Thumb blx register */
+	{},
+};
+
+static const struct insn_pattern powerpc_calls[] = {
+	{ 4, 0xfc000001, 0x48000001 }, /* bl */
+	{ 4, 0xfc000001, 0x4c000001 }, /* bctrl, blrl */
+	{},
+};
+
+static const struct insn_pattern s390_calls[] = {
+	{ 6, 0xffff0000, 0xc0e50000 }, /* brasl %r14 */
+	{ 4, 0xffff0000, 0xa7e50000 }, /* bras %r14 */
+	{ 4, 0xfff00000, 0x4de00000 }, /* bas %r14 */
+	{ 2, 0xfff0, 0x0de0 }, /* basr %r14 */
+	{},
+};
+
+static const struct insn_pattern riscv_calls[] = {
+	{ 4, 0x0fff, 0x00ef }, /* jal ra */
+	{ 4, 0x7fff, 0x00e7 }, /* jalr ra */
+	{ 2, 0xf07f, 0x9002 }, /* c.jalr */
+	{ 2, 0xe003, 0x2001 }, /* c.jal */
+	{},
+};
+
 static const struct signal_trampoline x86_64_trampolines[] = {
 	/* mov $15, %rax; syscall */
 	{ { 0x48, 0xc7, 0xc0, 0x0f, 0x00, 0x00, 0x00, 0x0f, 0x05 }, 9, 40 },
@@ -50,6 +87,19 @@ static const struct signal_trampoline x86_64_trampolines[] = {
 static const struct saved_run x86_64_signal_regs[] = {
 	{ 8, 0, 8 },  { 5, 8, 1 },  { 4, 9, 1 },  { 6, 10, 1 },	 { 3, 11, 1 }, { 1, 12, 1 },
 	{ 0, 13, 1 }, { 2, 14, 1 }, { 7, 15, 1 }, { PC, 16, 1 }, {},
+};
+
+static const struct signal_trampoline i386_trampolines[] = {
+	/* pop %eax; mov $119, %eax; int $0x80 */
+	{ { 0x58, 0xb8, 0x77, 0x00, 0x00, 0x00, 0xcd, 0x80 }, 8, 4 },
+	/* mov $173, %eax; int $0x80 */
+	{ { 0xb8, 0xad, 0x00, 0x00, 0x00, 0xcd, 0x80 }, 7, 160 },
+	{},
+};
+
+static const struct saved_run i386_signal_regs[] = {
+	{ 7, 4, 1 }, { 6, 5, 1 }, { 5, 6, 1 }, { 4, 7, 1 }, { 3, 8, 1 },
+	{ 2, 9, 1 }, { 1, 10, 1 }, { 0, 11, 1 }, { PC, 14, 1 }, {},
 };
 
 static const struct signal_trampoline arm64_trampolines[] = {
@@ -95,16 +145,16 @@ static const struct saved_run riscv_signal_regs[] = { { PC, 0, 1 }, { 1, 1, 31 }
 
 #define RISCV                                                                             \
 	.e_machine = EM_RISCV, .nr_gprs = 32, .sp = 2, .fp = 8, .lr = 1, .insn_align = 2, \
-	.callee_saved = REGS(8, 9) | REGS(18, 27)
+	.callee_saved = REGS(8, 9) | REGS(18, 27), .little_endian_code = true, .calls = riscv_calls
 
 /* .eh_frame calls the link register 65. perf, and some .debug_frame sections, say 108. */
 #define POWERPC                                                                                \
 	.nr_gprs = 32, .sp = 1, .fp = 1, .lr = 32, .lr_columns = { 65, 108 }, .insn_align = 4, \
-	.callee_saved = REGS(13, 31)
+	.callee_saved = REGS(13, 31), .always_chained = true, .calls = powerpc_calls
 
 #define S390                                                                                \
 	.e_machine = EM_S390, .nr_gprs = 16, .sp = 15, .fp = 15, .lr = 14, .insn_align = 2, \
-	.callee_saved = REGS(6, 13)
+	.callee_saved = REGS(6, 13), .calls = s390_calls
 
 #define MIPS                                                                                \
 	.e_machine = EM_MIPS, .nr_gprs = 32, .sp = 29, .fp = 30, .lr = 31, .insn_align = 2, \
@@ -136,6 +186,8 @@ static const struct unwind_abi abis[] = {
 		.insn_align = 1,
 		.stale_after_pop = true,
 		.frame_pointer = &i386_frame,
+		.trampolines = i386_trampolines,
+		.signal_regs = i386_signal_regs,
 	},
 	{
 		.e_machine = EM_AARCH64,
@@ -148,7 +200,10 @@ static const struct unwind_abi abis[] = {
 		.callee_saved = REGS(19, 29) | UNWIND_REG(46),
 		.insn_align = 4,
 		.signs_pointers = true,
+		.little_endian_code = true,
+		.plt_push = { 0xa9bf7bf0, 16, 20 }, /* stp x16, x30, [sp, #-16]! */
 		.frame_pointer = &arm64_frame,
+		.calls = arm64_calls,
 		.trampolines = arm64_trampolines,
 		.signal_regs = arm64_signal_regs,
 	},
@@ -162,6 +217,9 @@ static const struct unwind_abi abis[] = {
 		.callee_saved = REGS(4, 11),
 		.insn_align = 2,
 		.pc_flags = 1, /* Thumb */
+		.little_endian_code = true,
+		.plt_push = { 0xe52de004, 4, 16 }, /* push {lr} */
+		.calls = arm_calls,
 		.trampolines = arm_trampolines,
 		.signal_regs = arm_signal_regs,
 	},

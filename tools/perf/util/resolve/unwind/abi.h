@@ -24,6 +24,23 @@ struct saved_run {
 	u8 nr;
 };
 
+/* An instruction of @size bytes, or the first four of them. A size of 0 ends a list. */
+struct insn_pattern {
+	u8 size;
+	u32 mask;
+	u32 value;
+};
+
+/**
+ * struct plt_push - How the header of a PLT saves the link register, atop @size bytes.
+ * @reach: The bytes of code, from the start of @insn, that run with them pushed.
+ */
+struct plt_push {
+	u32 insn;
+	u8 size;
+	u8 reach;
+};
+
 /**
  * struct unwind_abi - All that the unwinder knows about one architecture.
  * @nr_gprs: CFI is read for DWARF registers below this.
@@ -35,7 +52,10 @@ struct saved_run {
  * @pc_flags: Bits of a code address that are not address.
  * @signs_pointers: Return addresses may carry an authentication code.
  * @stale_after_pop: Compilers leave a register's CFI in place after popping it.
+ * @always_chained: Every frame starts with the address of its caller's.
+ * @little_endian_code: Instructions have that order, even where data have the other.
  * @frame_pointer: The step by frame pointer or back chain, if there is one.
+ * @calls: Every instruction that calls, or NULL if they are not known.
  */
 struct unwind_abi {
 	u16 e_machine;
@@ -51,7 +71,11 @@ struct unwind_abi {
 	u64 pc_flags;
 	bool signs_pointers;
 	bool stale_after_pop;
+	bool always_chained;
+	bool little_endian_code;
+	struct plt_push plt_push;
 	const struct unwind_rule *frame_pointer;
+	const struct insn_pattern *calls;
 	const struct signal_trampoline *trampolines;
 	const struct saved_run *signal_regs;
 };

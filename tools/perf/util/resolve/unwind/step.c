@@ -57,6 +57,9 @@ enum unwind_end unwind_step__try(struct unwind_step *step, const struct unwind_r
 	if (!state->sp_inexact || rule->cfa.base != abi->sp ||
 	    !cfa_from_frame_record(rule, state, &cfa)) {
 		end = apply(&rule->cfa, state, &cfa);
+		/* A leaf saves its caller's frame pointer below the stack pointer, which no sample has. */
+		if (end == UNWIND_END__LOST_REGISTER && abi->always_chained)
+			end = unwind_stack__read(state->stack, old_sp, abi->word_size, &cfa);
 		if (end)
 			return end;
 	}

@@ -8,6 +8,7 @@
 #include <linux/zalloc.h>
 #include <stdlib.h>
 
+#include "arm.h"
 #include "cfi.h"
 #include "exidx.h"
 #include "resolve/object/dwarf-image.h"
@@ -208,6 +209,46 @@ static bool trampoline_rule(const struct object_file *image, const struct unwind
 	return true;
 }
 
+static bool is_insn(const struct object_file *image, const struct unwind_abi *abi, u64 vaddr,
+		    const struct insn_pattern *pattern)
+{
+	bool big_endian = image->big_endian && !abi->little_endian_code;
+	u64 size;
+	const u8 *code = object_file__bytes(image, vaddr, &size);
+
+	return code && size >= pattern->size &&
+	       (read_uint(code, min_t(size_t, pattern->size, sizeof(u32)), big_endian) &
+		pattern->mask) == pattern->value;
+}
+
+static void plt_rule(const struct object_file *image, const struct unwind_abi *abi, u64 vaddr,
+		     struct unwind_rule *rule)
+{
+	const struct plt_push *push = &abi->plt_push;
+	struct insn_pattern pattern = { sizeof(u32), ~0U, push->insn };
+
+	unwind_abi__leaf_rule(abi, rule);
+	rule->source = RULE_SOURCE__PLT;
+	for (u64 back = pattern.size; back < push->reach; back += pattern.size) {
+		if (is_insn(image, abi, vaddr - back, &pattern)) {
+			rule->cfa.offset = push->size;
+			unwind_rule__set(rule, reg_at(UNWIND_REG_PC, UNWIND_REG_CFA, -abi->word_size));
+		}
+	}
+}
+
+/* EXIDX is right at a call, but knows nothing of a frame that is half made or half undone. */
+static bool arm_rule(const struct unwind_tables *tables, const struct unwind_abi *abi, u64 vaddr,
+		     struct unwind_rule *rule)
+{
+	const struct object_file *image = tables->image;
+	bool at_call = vaddr % abi->insn_align;
+
+	return (!at_call && arm__epilogue_rule(image, abi, vaddr, rule)) ||
+	       exidx__rule(image, tables->exidx.p_vaddr, tables->exidx.p_filesz, abi, vaddr, rule) ||
+	       (at_call && arm__epilogue_rule(image, abi, vaddr, rule));
+}
+
 static bool rule_from_code(const struct unwind_tables *tables, const struct unwind_abi *abi,
 			   u64 vaddr, const struct code_range *function, struct unwind_rule *rule)
 {
@@ -222,6 +263,11 @@ static bool rule_from_code(const struct unwind_tables *tables, const struct unwi
 		return true;
 	}
 
+	/* While the kernel serves a trampoline's system call, the pc is just past its end. */
+	if (vaddr != function->vaddr && !(vaddr % abi->insn_align) &&
+	    trampoline_rule(image, abi, vaddr - abi->insn_align, rule))
+		return true;
+
 	if (unwind_abi__is_x86(abi)) {
 		code = function->size ? object_file__bytes(image, function->vaddr, &size) : NULL;
 		if (code && function->is_plt)
@@ -230,11 +276,10 @@ static bool rule_from_code(const struct unwind_tables *tables, const struct unwi
 	}
 
 	if (function->is_plt) {
-		unwind_abi__leaf_rule(abi, rule);
-		rule->source = RULE_SOURCE__PLT;
+		plt_rule(image, abi, vaddr, rule);
 		return true;
 	}
-	return exidx__rule(image, tables->exidx.p_vaddr, tables->exidx.p_filesz, abi, vaddr, rule);
+	return abi->e_machine == EM_ARM && arm_rule(tables, abi, vaddr, rule);
 }
 
 bool dso__unwind_rule(struct dso *dso, const struct unwind_abi *abi, u64 vaddr,
@@ -259,11 +304,17 @@ bool dso__may_return_to(struct dso *dso, const struct unwind_abi *abi, u64 vaddr
 	u64 len, size;
 	const u8 *code;
 
-	segment = image && unwind_abi__is_x86(abi) ?
-			  elf_layout__at_vaddr(&image->layout, vaddr - 1) :
-			  NULL;
+	segment = image ? elf_layout__at_vaddr(&image->layout, vaddr - 1) : NULL;
 	if (!segment)
 		return true;
+
+	for (const struct insn_pattern *call = abi->calls; call && call->size; call++) {
+		if (is_insn(image, abi, vaddr - call->size, call))
+			return true;
+	}
+	if (!unwind_abi__is_x86(abi))
+		return !abi->calls;
+
 	len = min_t(u64, X86__MAX_CALL_SIZE, vaddr - segment->vaddr);
 	code = object_file__bytes(image, vaddr - len, &size);
 	return !code || size < len || x86__ends_with_call(abi, code, len);

@@ -20,7 +20,8 @@ struct code_range {
  * dso__unwind_rule - Find the best rule for the instruction at @vaddr.
  *
  * In order: a signal trampoline, .eh_frame, .debug_frame, the shape of a PLT
- * stub, .ARM.exidx, and the code of an x86 function. The caller holds the dso's lock.
+ * stub, .ARM.exidx, and the code of an x86 or Arm function. The caller holds
+ * the dso's lock.
  *
  * Return: false if there is none, and only the frame pointer or link register is left.
  */

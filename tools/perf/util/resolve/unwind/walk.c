@@ -22,7 +22,9 @@ static bool land(struct unwind_walk *walk, const struct unwind_abi *abi, struct 
 {
 	const struct unwind_rule *rule = move->step.rule;
 	struct code_address address = { .ip = move->step.pc, .is_return = !rule->signal_frame };
-	bool guessed = rule->source >= RULE_SOURCE__PROLOGUE;
+	/* A step by link register takes the stack pointer on trust, and so do all after it. */
+	bool guessed = rule->source >= RULE_SOURCE__PROLOGUE ||
+		       ((walk->sources & BIT(RULE_SOURCE__LINK_REGISTER)) && address.is_return);
 
 	if (guessed && address.ip % abi->insn_align)
 		return false;
