@@ -7,6 +7,7 @@
 
 /**
  * struct dso_resolved - What the resolver keeps for one dso.
+ * @perf_map: Where the symbols of anonymous code are. It belongs to the machine.
  * @symbols_pending: @symbol_index has symbols that the dso's tree lacks.
  * @symbols_generation: Counts changes to the tree, which outdate @frames.
  *
@@ -20,6 +21,7 @@ struct dso_resolved {
 	struct hashmap *inlined_symbols;
 	struct unwind_tables *unwind_tables;
 	struct frames *frames;
+	struct jit_file *perf_map;
 	u32 symbols_generation;
 	bool symbols_pending;
 };

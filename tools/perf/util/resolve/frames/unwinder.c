@@ -10,10 +10,10 @@
 #include <sys/mman.h>
 
 #include "frame.h"
-#include "resolve/object/backing.h"
 #include "resolve/object/object.h"
 #include "resolve/unwind/tables.h"
 #include "resolve/unwind/walk.h"
+#include "util/addr_location.h"
 #include "util/callchain.h"
 #include "util/debug.h"
 #include "util/env.h"
@@ -49,7 +49,8 @@ struct entry {
 struct unwinder {
 	struct unwind_walk walk;
 	const struct unwind_abi *abi;
-	struct maps *maps;
+	struct thread *thread;
+	u8 cpumode;
 	struct entry located;
 	struct map *recent[NR_RECENT_MAPS];
 	unsigned int nr_recent;
@@ -63,14 +64,18 @@ static struct map *find_map(struct unwinder *unwinder, u64 ip)
 {
 	unsigned int nr = min_t(unsigned int, unwinder->nr_recent, NR_RECENT_MAPS);
 	struct map **slot, *map;
+	struct addr_location al;
 
 	for (unsigned int i = 0; i < nr; i++) {
 		map = unwinder->recent[i];
-		if (ip - map__start(map) < map__size(map) && map__examined(map))
+		if (ip - map__start(map) < map__size(map) && map__examined(map) &&
+		    !RC_CHK_ACCESS(map)->shadowed)
 			return map;
 	}
 
-	map = maps__find_backed(unwinder->maps, ip);
+	addr_location__init(&al);
+	map = map__get(thread__find_map(unwinder->thread, unwinder->cpumode, ip, &al));
+	addr_location__exit(&al);
 	if (!map)
 		return NULL;
 	slot = &unwinder->recent[unwinder->nr_recent % NR_RECENT_MAPS];
@@ -179,11 +184,15 @@ static bool emit(struct unwind_walk *walk, u64 ip)
 static void unwinder__init(struct unwinder *unwinder, const struct unwind_abi *abi,
 			   struct thread *thread, int max_stack)
 {
+	struct machine *machine = maps__machine(thread__maps(thread));
+
 	memset(unwinder, 0, offsetof(struct unwinder, inline_entries));
 	unwinder->walk.locate = locate;
 	unwinder->walk.emit = emit;
 	unwinder->abi = abi;
-	unwinder->maps = thread__maps(thread);
+	unwinder->thread = thread;
+	unwinder->cpumode = machine && !machine__is_host(machine) ? PERF_RECORD_MISC_GUEST_USER :
+								    PERF_RECORD_MISC_USER;
 	unwinder->entries = unwinder->inline_entries;
 	unwinder->allocated = NR_INLINE_ENTRIES;
 	unwinder->max = max_stack;

@@ -14,6 +14,7 @@
 #endif
 
 #include "elf-file.h"
+#include "elf-writer.h"
 #include "file.h"
 
 #ifndef ELFCOMPRESS_ZSTD
@@ -21,7 +22,6 @@
 #endif
 
 #define MAX_SECTIONS 16
-#define SECTION_NAMES ".shstrtab"
 
 /* A .zdebug section starts with this and a big-endian 64-bit size. */
 #define GNU_MAGIC "ZLIB"
@@ -113,99 +113,38 @@ static bool copy_plain(const struct dwarf_section *section, u8 *to)
 	}
 }
 
-/* Writes the integers of an ELF header in the model's class and byte order. */
-struct writer {
-	const struct object_file *model;
-	u8 *pos;
-};
-
-static void put(struct writer *out, u64 value, size_t size)
-{
-	for (size_t i = 0; i < size; i++)
-		out->pos[out->model->big_endian ? size - 1 - i : i] = value >> (8 * i);
-	out->pos += size;
-}
-
-static void put_word(struct writer *out, u64 value)
-{
-	put(out, value, out->model->is_64_bit ? sizeof(u64) : sizeof(u32));
-}
-
-static void put_ehdr(struct writer *out, size_t nr_sections)
-{
-	size_t size = gelf_fsize(out->model->elf, ELF_T_EHDR, 1, EV_CURRENT);
-
-	memcpy(out->pos, out->model->data, EI_NIDENT);
-	out->pos += EI_NIDENT;
-	put(out, ET_DYN, 2);
-	put(out, out->model->e_machine, 2);
-	put(out, EV_CURRENT, 4);
-	put_word(out, 0); /* e_entry */
-	put_word(out, 0); /* e_phoff */
-	put_word(out, size); /* e_shoff */
-	put(out, out->model->e_flags, 4);
-	put(out, size, 2);
-	put(out, 0, 4); /* e_phentsize, e_phnum */
-	put(out, gelf_fsize(out->model->elf, ELF_T_SHDR, 1, EV_CURRENT), 2);
-	put(out, nr_sections, 2);
-	put(out, nr_sections - 1, 2); /* e_shstrndx */
-}
-
-static void put_shdr(struct writer *out, u32 name, u32 type, u64 offset, u64 size)
-{
-	put(out, name, 4);
-	put(out, type, 4);
-	put_word(out, 0); /* sh_flags */
-	put_word(out, 0); /* sh_addr */
-	put_word(out, offset);
-	put_word(out, size);
-	put(out, 0, 8); /* sh_link, sh_info */
-	put_word(out, 1); /* sh_addralign */
-	put_word(out, 0); /* sh_entsize */
-}
-
 struct object_file *dwarf_image__new(struct object_file *model,
 				     const struct dwarf_section *sections, size_t nr)
 {
-	size_t names = sizeof(Elf64_Ehdr) + (nr + 2) * sizeof(Elf64_Shdr);
-	size_t names_size = 1 + sizeof(SECTION_NAMES), name = names_size;
+	struct elf_format format = { model->e_machine, model->e_flags, model->is_64_bit,
+				     model->big_endian };
 	u64 limit = model->is_64_bit ? min_t(u64, OBJECT__MAX_INFLATED_SIZE, SIZE_MAX / 2) :
 				       INT_MAX;
-	struct writer out = { .model = model };
-	u64 size = 0, offset;
+	struct elf_writer out;
+	u64 size = 0;
 	u8 *image;
 
-	for (size_t i = 0; i < nr; i++) {
-		names_size += strlen(sections[i].name) + 1;
+	for (size_t i = 0; i < nr; i++)
 		size += min_t(u64, sections[i].size, limit + 1);
-	}
-	offset = names + names_size;
-	image = size <= limit ? malloc(offset + size) : NULL;
-	if (!image) {
-		object_file__blame(model, OBJECT_FAULT__TOO_LARGE);
-		return NULL;
-	}
+	elf_writer__init(&out, &format);
+	out.failed |= size > limit;
 
-	memset(image, 0, offset);
-	memcpy(image + names + 1, SECTION_NAMES, sizeof(SECTION_NAMES));
-	out.pos = image;
-	put_ehdr(&out, nr + 2);
-	put_shdr(&out, 0, SHT_NULL, 0, 0);
 	for (size_t i = 0; i < nr; i++) {
-		size_t name_size = strlen(sections[i].name) + 1;
+		u8 *room;
 
-		if (!copy_plain(&sections[i], image + offset)) {
+		elf_writer__section(&out, (struct new_section){ .name = sections[i].name });
+		room = elf_writer__room(&out, sections[i].size);
+		if (room && !copy_plain(&sections[i], room)) {
 			object_file__blame(model, OBJECT_FAULT__COMPRESSION);
-			free(image);
-			return NULL;
+			out.failed = true;
 		}
-		memcpy(image + names + name, sections[i].name, name_size);
-		put_shdr(&out, name, SHT_PROGBITS, offset, sections[i].size);
-		name += name_size;
-		offset += sections[i].size;
 	}
-	put_shdr(&out, 1, SHT_STRTAB, names, names_size);
-	return object_file__from_memory(model->path, image, offset);
+
+	image = elf_writer__finish(&out);
+	if (image)
+		return object_file__from_memory(model->path, image, out.size);
+	object_file__blame(model, OBJECT_FAULT__TOO_LARGE);
+	return NULL;
 }
 
 struct object_file *dwarf_image__plain(struct object_file *file, const char *const *names)

@@ -223,6 +223,23 @@ void dso__use_file(struct dso *dso, struct object_file *file)
 	object__unlock();
 }
 
+void dso__adopt_file(struct dso *dso, struct object_file *file)
+{
+	struct object *object = object__lock(dso);
+
+	if (object)
+		file = object_search__keep(&object->search, file, DSO_BINARY_TYPE__SYSTEM_PATH_DSO);
+	else
+		object_file__delete(file);
+	object__unlock();
+	if (!object || !file)
+		return;
+
+	dso__use_file(dso, file);
+	for (int role = 0; role < OBJECT_NR_ROLES; role++)
+		object->searched[role] = SEARCHED__EVERYWHERE;
+}
+
 /* Offer @fn what is at @dir/@name on the recorded machine. */
 static bool offer_recorded(struct object_search *search, const char *dir, int dir_len,
 			   const char *name, bool (*fn)(struct object_file *file, void *arg),

@@ -41,6 +41,9 @@ struct object_file *dso__open_candidate(struct dso *dso, const char *path,
 /* Give @file, from dso__open_candidate(), every role that it can serve. */
 void dso__use_file(struct dso *dso, struct object_file *file);
 
+/* Make @file, which now belongs to @dso, the only one that it has. */
+void dso__adopt_file(struct dso *dso, struct object_file *file);
+
 /**
  * dso__supplementary_file - The dwz file that @user's DWARF refers to, or NULL.
  * @name: The path in the link, often relative to where @user was installed.

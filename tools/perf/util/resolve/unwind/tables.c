@@ -249,6 +249,14 @@ static bool arm_rule(const struct unwind_tables *tables, const struct unwind_abi
 	       (at_call && arm__epilogue_rule(image, abi, vaddr, rule));
 }
 
+/* Older perf gave the object of every JIT function an entry point. */
+static bool can_be_started(const struct object_file *image)
+{
+	GElf_Phdr phdr;
+
+	return image->e_entry && (image->is_program || elf__segment(image->elf, PT_DYNAMIC, &phdr));
+}
+
 static bool rule_from_code(const struct unwind_tables *tables, const struct unwind_abi *abi,
 			   u64 vaddr, const struct code_range *function, struct unwind_rule *rule)
 {
@@ -258,7 +266,7 @@ static bool rule_from_code(const struct unwind_tables *tables, const struct unwi
 
 	/* The kernel enters a program here, and some loaders' entry code has no CFI to say so. */
 	if (function->size && function->vaddr == (image->e_entry & ~abi->pc_flags) &&
-	    !function->is_plt && image->e_entry) {
+	    !function->is_plt && can_be_started(image)) {
 		*rule = (struct unwind_rule){ .source = RULE_SOURCE__PROLOGUE, .outermost = true };
 		return true;
 	}

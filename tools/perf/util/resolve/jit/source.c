@@ -1,0 +1,254 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "source.h"
+
+#include <dwarf-regs.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <linux/ctype.h>
+#include <linux/kernel.h>
+#include <linux/string.h>
+#include <linux/time64.h>
+#include <linux/zalloc.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "file.h"
+#include "image.h"
+#include "resolve/object/object.h"
+#include "util/data.h"
+#include "util/evlist.h"
+#include "util/evsel.h"
+#include "util/machine.h"
+#include "util/map.h"
+#include "util/path.h"
+#include "util/session.h"
+#include "util/util.h"
+
+/* How often, on the recording's clock, to see whether a live process has written more. */
+#define REREAD_INTERVAL (10 * NSEC_PER_MSEC)
+
+bool is_jitdump_name(const char *name, pid_t *pid)
+{
+	const char *base = strrchr(name, '/');
+	char *end;
+
+	if (!base || !strstarts(base, "/jit-") || !isdigit(base[5]))
+		return false;
+	*pid = strtol(base + 5, &end, 10);
+	return !strcmp(end, ".dump");
+}
+
+struct jit_source *thread__new_jit_source(struct thread *thread, const char *name, pid_t name_pid,
+					  u64 addr)
+{
+	struct jit_source *source = zalloc(sizeof(*source));
+	struct jit_file *file = source ? thread__new_jit_file(thread, name, name, addr) : NULL;
+
+	if (!file) {
+		free(source);
+		return NULL;
+	}
+	file->source = source;
+	source->file = file;
+	source->name_pid = name_pid;
+	source->mapped_at = file->machine->jit.now;
+	return source;
+}
+
+static void jit_source__delete(struct jit_source *source)
+{
+	if (!source)
+		return;
+	for (size_t i = 0; i < source->nr_maps; i++)
+		map__put(source->maps[i]);
+	for (size_t i = 0; i < source->nr_dsos; i++)
+		dso__put(source->dsos[i]);
+	free(source->maps);
+	free(source->dsos);
+	jitdump__exit(&source->dump);
+	if (source->data)
+		munmap(source->data, source->size);
+	free(source);
+}
+
+void machine__free_jit_sources(struct machine *machine)
+{
+	for (struct jit_file *file = machine->jit.files; file; file = file->next)
+		jit_source__delete(file->source);
+}
+
+static bool match_tsc(struct jit_source *source, const struct perf_record_time_conv *conv)
+{
+	source->tsc = (struct perf_tsc_conversion){
+		.time_shift = conv->time_shift,
+		.time_mult = conv->time_mult,
+		.time_zero = conv->time_zero,
+		.cap_user_time_zero = true,
+	};
+	if (event_contains(*conv, cap_user_time_short)) {
+		source->tsc.time_cycles = conv->time_cycles;
+		source->tsc.time_mask = conv->time_mask;
+		source->tsc.cap_user_time_zero = conv->cap_user_time_zero;
+		source->tsc.cap_user_time_short = conv->cap_user_time_short;
+	}
+	return conv->time_mult && conv->time_shift < 64 && source->tsc.cap_user_time_zero;
+}
+
+static bool match_clock(struct jit_source *source, struct perf_session *session)
+{
+	struct evsel *evsel;
+
+	if (!(evlist__combined_sample_type(session->evlist) & PERF_SAMPLE_TIME))
+		return false;
+	if (source->dump.arch_timestamps)
+		return match_tsc(source, &session->time_conv);
+
+	evlist__for_each_entry(session->evlist, evsel) {
+		if (!evsel->core.attr.use_clockid || evsel->core.attr.clockid != CLOCK_MONOTONIC)
+			return false;
+	}
+	return true;
+}
+
+static void choose_format(struct jit_source *source, struct perf_env *env)
+{
+	struct elf_format *format = &source->format;
+	struct jitdump *dump = &source->dump;
+
+	/* The dump knows whether its process is a 32-bit one, but not every runtime fills this in. */
+	format->e_machine = perf_env__e_machine(env, &format->e_flags);
+	if (e_machine__family(dump->e_machine) == e_machine__family(format->e_machine))
+		format->e_machine = dump->e_machine;
+	dump->e_machine = format->e_machine;
+	format->is_64_bit = jitdump__is_64_bit(dump, perf_env__kernel_is_64_bit(env));
+	format->big_endian = dump->big_endian;
+}
+
+/* Map the file anew if it has grown. False if it cannot be read. */
+static bool map_file(struct jit_source *source)
+{
+	int fd = jit_file__open(source->file);
+	void *data = NULL;
+	struct stat st;
+
+	if (fd < 0)
+		return false;
+	if (!fstat(fd, &st) && (u64)st.st_size > source->size)
+		data = mmap(NULL, st.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+	if (data == MAP_FAILED) {
+		jit_file__complain(source->file, strerror(errno));
+	} else if (data) {
+		if (source->data)
+			munmap(source->data, source->size);
+		source->data = data;
+		source->size = st.st_size;
+	}
+	close(fd);
+	return data != MAP_FAILED;
+}
+
+void jit_source__read(struct jit_source *source)
+{
+	struct machine *machine = source->file->machine;
+	struct perf_session *session = machine->machines->session;
+	bool may_grow = session->data->is_pipe;
+
+	if (source->tried && (!may_grow || source->file->fault ||
+			      machine->jit.now < source->read_at + REREAD_INTERVAL))
+		return;
+	source->tried = true;
+	source->read_at = machine->jit.now;
+	if (!map_file(source))
+		return;
+
+	jitdump__read(&source->dump, source->data, source->size);
+	source->has_clock = match_clock(source, session);
+	choose_format(source, machine->env);
+
+	if (source->dump.fault)
+		jit_file__complain(source->file, source->dump.fault);
+	else if (source->dump.cut_off && !may_grow)
+		jit_file__complain(source->file, source->size ? "cut off" : "empty");
+}
+
+u64 jit_source__time(const struct jit_source *source, const struct jit_placement *placement)
+{
+	struct perf_tsc_conversion tsc;
+
+	if (!source->has_clock)
+		return source->mapped_at;
+	if (!source->dump.arch_timestamps)
+		return placement->time;
+	tsc = source->tsc;
+	return tsc_to_perf_time(placement->time, &tsc);
+}
+
+pid_t jit_source__pid(const struct jit_source *source, const struct jit_placement *placement)
+{
+	pid_t owner = source->file->pid;
+
+	/* The pids of a container mean nothing here. */
+	if (source->name_pid != owner || !placement->pid || placement->pid == source->dump.pid)
+		return owner;
+	return placement->pid;
+}
+
+void jit_source__object_name(const struct jit_source *source, const struct jit_function *function,
+			     const char *dump_path, char *buf, size_t size)
+{
+	scnprintf(buf, size, "%.*sjitted-%d-%" PRIu64 ".so",
+		  (int)(perf_basename(dump_path) - dump_path), dump_path, source->name_pid,
+		  function->index);
+}
+
+static struct dso *new_dso(struct jit_source *source, const struct jit_function *function)
+{
+	struct object_file *file;
+	char name[PATH_MAX];
+	struct dso *dso;
+	size_t size;
+	u8 *image = jit_image__new(&source->dump, function, &source->format, /*bid=*/NULL, &size);
+
+	jit_source__object_name(source, function, source->file->recorded, name, sizeof(name));
+	file = image ? object_file__from_memory(name, image, size) : NULL;
+	dso = file ? dso__new(name) : NULL;
+	if (!dso) {
+		object_file__delete(file);
+		return NULL;
+	}
+	dso__set_short_name(dso, perf_basename(dso__long_name(dso)), /*name_allocated=*/false);
+	dso__adopt_file(dso, file);
+	return dso;
+}
+
+static struct map *new_map(struct jit_source *source, const struct jit_placement *placement)
+{
+	const struct jit_function *function = &source->dump.functions[placement->function];
+	struct dso **dso;
+	struct map *map;
+
+	if (realloc_array_as_needed(source->dsos, source->nr_dsos, placement->function, NULL))
+		return NULL;
+	dso = &source->dsos[placement->function];
+	*dso = *dso ?: new_dso(source, function);
+
+	map = *dso ? map__new2(placement->addr, *dso) : NULL;
+	if (map) {
+		map__set_end(map, placement->addr + function->extent);
+		map__set_pgoff(map, JIT_IMAGE__TEXT_OFFSET);
+		RC_CHK_ACCESS(map)->prot = PROT_READ | PROT_EXEC;
+	}
+	return map;
+}
+
+struct map *jit_source__map(struct jit_source *source, size_t idx)
+{
+	if (realloc_array_as_needed(source->maps, source->nr_maps, idx, NULL))
+		return NULL;
+	if (!source->maps[idx])
+		source->maps[idx] = new_map(source, &source->dump.placements[idx]);
+	return map__get(source->maps[idx]);
+}
