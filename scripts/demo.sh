@@ -11,8 +11,7 @@ out=build/demo
 
 cd "$top"
 mkdir -p $out
-# The demo leaves the user's build-id cache alone, and needs no server.
-export PERF_BUILDID_DIR=$top/$out/cache DEBUGINFOD_URLS=''
+export DEBUGINFOD_URLS=''
 
 run() {
 	echo "\$ $*"
@@ -49,7 +48,7 @@ show_stack() {
 
 if build/perf stat -e cpu-clock:u -o /dev/null true 2>/dev/null; then
 	run gcc -O2 -g -fuse-ld=lld -DROUNDS=500000000L $sources/{main,chain}.c -o $out/chain
-	run build/perf record -q -e cpu-clock:u -F 999 --call-graph dwarf -o $out/perf.data $out/chain
+	run build/perf record -q -N -e cpu-clock:u -F 999 --call-graph dwarf -o $out/perf.data $out/chain
 	input=(-i "$out/perf.data")
 else
 	echo "perf_event_open is not allowed here, so this replays a recording of $sources/chain.c."

@@ -16,6 +16,8 @@ trap 'rm -rf "$logs"' EXIT
 mkdir "$logs/bin"
 ln -s "$perf" "$logs/bin/perf"
 export PATH=$logs/bin:$build:$PATH STOCK_PERF=${STOCK_PERF:-$build/stock/perf}
+# For the header that a dlfilter includes.
+export CPATH=$work_tree/tools/perf/include
 
 # perf test looks for tools/perf/tests/shell in the current folder.
 cd "$top"
@@ -50,7 +52,9 @@ tally() {
 run_suite() {
 	local log=$logs/$1.log result=$logs/$1.result
 
-	perf test -vv --sequential "$1" >"$log" 2>&1 || true
+	# The limit is there only so that a hang fails.
+	timeout --foreground "${TIMEOUT:-900}" perf test -vv --sequential "$1" \
+		>"$log" 2>&1 || true
 	verdicts "$log" >"$result"
 	{
 		printf '%-68s %s\n' "$2" "$(tally "$result")"

@@ -25,7 +25,7 @@ trap 'exit 1' INT TERM
 # Nothing of the user's takes part: no configuration, build-id cache or server.
 export RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup}
 export HOME=$tmp DEBUGINFOD_URLS='' PERF_PAGER=cat LC_ALL=C
-unset PERF_BUILDID_DIR PERF_CONFIG XDG_CACHE_HOME DEBUGINFOD_CACHE_PATH
+unset PERF_CONFIG XDG_CACHE_HOME DEBUGINFOD_CACHE_PATH
 
 # What workloads/chain.c and main.c give. Inlined calls are in brackets.
 chain='[spin] leaf [relay] middle outer'
@@ -128,6 +128,29 @@ can_record() {
 
 need_recording() {
 	can_record || skip "perf_event_open is not allowed here"
+}
+
+# in_background COMMAND...: one for each case, which it does not outlive. Sets $background.
+in_background() {
+	"$@" &
+	background=$!
+	trap stop_background EXIT
+}
+
+stop_background() {
+	trap - EXIT
+	kill "$background" 2>/dev/null || true
+	wait "$background" || true
+}
+
+# wait_until COMMAND...: for what the background is about to do.
+wait_until() {
+	local tries=600
+
+	until "$@"; do
+		((--tries)) && kill -0 "$background" || return
+		sleep 0.1
+	done
 }
 
 # llvm TOOL ARG...: Debian 12's default LLVM is too old for some jobs.

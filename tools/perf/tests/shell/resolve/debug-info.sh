@@ -1,0 +1,154 @@
+#!/bin/bash
+# Resolver: every form of debug info gives lines and inlined calls
+# SPDX-License-Identifier: GPL-2.0
+
+# shellcheck source=lib.sh
+. "$(dirname "$0")/lib.sh"
+
+need_x86_64
+need_recording
+
+resolves() {
+	# No other back end may make up for this one.
+	perf config addr2line.style=libdw
+	"$@"
+	record ./prog
+	expect_lines
+	expect report "leaf chain.c:18" "$(hottest sym,srcline)"
+}
+
+# built_by COMPILER FLAG...
+built_by() {
+	need "$1"
+	CC=$1 build_chain "${@:2}"
+}
+
+has_section() {
+	expect_match "sections of $1" " $2 " "$(readelf -SW "$1" 2>/dev/null)"
+}
+
+aranges_for_one_unit() {
+	need clang
+	CC=clang compile -c "$workloads/chain.c"
+	compile "$workloads/main.c" chain.o -o prog
+}
+
+# split COMPILER VERSION FLAG...
+split() {
+	need "$1"
+	CC=$1 compile -c -gdwarf-"$2" -gsplit-dwarf "${@:3}" "$workloads"/{main,chain}.c
+	compile main.o chain.o -o prog
+	has_section chain.dwo .debug_info.dwo
+}
+
+# A package of chain.dwo alone is that file and an index (DWARF 5, section 7.3.5.3).
+package_by_hand() {
+	local section sizes=()
+
+	for section in info abbrev str_offsets rnglists; do
+		sizes+=("$(size -A chain.dwo | awk -v name=".debug_$section.dwo" '
+			$1 == name { size = $2 } END { print size + 0 }')")
+	done
+	as -o index.o <<-EOF
+		.data
+		.long 5, 4, 1, 1
+		.quad $(readelf -wi chain.dwo 2>/dev/null | awk '/DWO ID/ { print $3; exit }')
+		.long 1
+		.long 1, 3, 6, 8
+		.long 0, 0, 0, 0
+		.long ${sizes[0]}, ${sizes[1]}, ${sizes[2]}, ${sizes[3]}
+	EOF
+	objcopy -O binary -j .data index.o index
+	objcopy --add-section .debug_cu_index=index chain.dwo prog.dwp
+}
+
+packaged() {
+	split "$@"
+	# GNU dwp knows only DWARF 4, and llvm-dwp 19 loops forever on gcc's DWARF 5.
+	case $1-$2 in
+	*-4) dwp -o prog.dwp main.dwo chain.dwo ;;
+	gcc-5) package_by_hand ;;
+	*) llvm dwp -o prog.dwp main.dwo chain.dwo ;;
+	esac
+	rm ./*.dwo
+}
+
+build_tree_gone() {
+	mkdir tree
+	(cd tree && split gcc 5)
+	mv tree/{prog,*.dwo} .
+	rm -r tree
+}
+
+# dwz_shared SECTION OPTION...
+dwz_shared() {
+	need dwz
+	build_chain -DFRAME=56
+	mv prog sibling
+	build_chain
+	mkdir shared
+	dwz -m shared/common.debug "${@:2}" prog sibling
+	has_section prog "$1"
+}
+
+compressed() {
+	build_chain
+	objcopy --compress-debug-sections="$1" prog
+	expect_match sections "$2" "$(readelf -tW prog)"
+}
+
+compressed_dwo() {
+	split gcc 5
+	objcopy --compress-debug-sections=zlib chain.dwo
+}
+
+# The linker leaves the lines of unused() at address 0, from where they cover the live code.
+discarded() {
+	need "ld.$1"
+	{
+		echo 'static inline __attribute__((always_inline)) void ghost(void) {'
+		yes 'asm volatile(".fill 7, 1, 0x90");' | head -n 3000
+		echo '} void unused(void) { ghost(); }'
+		echo "#include \"$workloads/chain.c\""
+	} >both.c
+	compile -ffunction-sections -Wl,--gc-sections -fuse-ld="$1" "${@:2}" "$workloads/main.c" both.c \
+		-o prog
+	expect "unused() in the program" "" "$(nm prog | grep unused)"
+}
+
+# A .dwo file from another build has other inlined calls at these addresses.
+stale_dwo_is_not_used() {
+	split gcc 5
+	record ./prog
+	compile -c -gsplit-dwarf -Dspin=stale_spin -Drelay=stale_relay "$workloads/chain.c"
+	expect_stack "$bare_chain $from_main"
+}
+
+for cc in gcc clang; do
+	for version in 4 5; do
+		check "$cc, DWARF $version" resolves built_by $cc -gdwarf-$version
+		check "$cc, DWARF $version in .dwo files" resolves split $cc $version
+		check "$cc, DWARF $version in a .dwp file" resolves packaged $cc $version
+	done
+	check "$cc, -g1" resolves built_by $cc -g1
+	check "$cc, 64-bit DWARF" resolves built_by $cc -gdwarf-5 -gdwarf64
+	check "$cc, .dwp with a section for each function" resolves packaged $cc 5 -ffunction-sections
+done
+check "gcc, DWARF 2" resolves built_by gcc -gdwarf-2
+check "gcc, LTO" resolves built_by gcc -flto
+check "clang, LTO" resolves built_by clang -flto -fuse-ld=lld
+check ".debug_aranges for only one unit" resolves aranges_for_one_unit
+check ".dwo files beside the program" resolves build_tree_gone
+check "a compressed .dwo file" resolves compressed_dwo
+check "a stale .dwo file is not used" stale_dwo_is_not_used
+check "dwz, relative link" resolves dwz_shared .gnu_debugaltlink -r
+check "dwz, absolute link" resolves dwz_shared .gnu_debugaltlink -M /proc/self/cwd/shared/common.debug
+check "dwz -5" resolves dwz_shared .debug_sup -5 -r
+check "zlib sections" resolves compressed zlib ZLIB
+check "zstd sections" resolves compressed zstd ZSTD
+check ".zdebug sections" resolves compressed zlib-gnu .zdebug_info
+for ld in bfd gold lld mold; do
+	check "$ld --gc-sections discards a large function" resolves discarded $ld
+done
+check "the same with DWARF 4" resolves discarded bfd -gdwarf-4
+finish
