@@ -2,7 +2,7 @@
 
 # Each step is a script that knows when it has nothing to do, and Kbuild runs its own jobs.
 .NOTPARALLEL:
-.PHONY: all stock demo test lint bench refresh check-series clean help source tree
+.PHONY: all stock demo test test-guests lint bench refresh check-series clean help source tree
 
 all: tree ## build build/perf and build/libperf-jvmti.so
 	@scripts/build.sh "$(CURDIR)/build/linux" "$(CURDIR)/build" $(PERF_FLAGS)
@@ -17,6 +17,10 @@ demo: all ## record a small program and print its call stacks
 test: all stock ## run the tests; TESTS="WORD..." picks some by name
 	@scripts/packages.sh test
 	@scripts/test.sh $(TESTS)
+
+test-guests: all ## record in QEMU on other architectures; ARCHES="..." picks some
+	@scripts/packages.sh guests $(if $(VMLINUX),guests-vmlinux)
+	@scripts/guests/run.sh $(ARCHES)
 
 lint: all ## run checkpatch, clang-format, clang-tidy and shellcheck on our code
 	@scripts/packages.sh lint

@@ -29,3 +29,15 @@ our_files() {
 write_version_makefile() {
 	printf 'kernelversion:\n\t@echo %s\n' "$2" >"$1/Makefile"
 }
+
+debian_mirror() {
+	# shellcheck disable=SC2016
+	apt-get indextargets --no-release-info --format '$(RELEASE) $(COMPONENT) $(REPO_URI)' |
+		awk '$2 == "main" && $3 ~ /debian/ && $1 !~ /-/ { print $3; exit }'
+}
+
+# Count the "ok:", "FAIL:" and "skip:" lines of some files.
+tally() {
+	awk -F : '{ n[$1]++ }
+	END { printf "%d passed, %d failed, %d skipped\n", n["ok"], n["FAIL"], n["skip"] }' "$@"
+}

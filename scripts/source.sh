@@ -15,12 +15,6 @@ use_kernel="Or pass a Linux $base_release source tree or tarball: make KERNEL=/p
 extra_paths=(Makefile MAINTAINERS .clang-format scripts/checkpatch.pl scripts/spelling.txt
 	scripts/const_structs.checkpatch)
 
-debian_mirror() {
-	# shellcheck disable=SC2016
-	apt-get indextargets --no-release-info --format '$(RELEASE) $(COMPONENT) $(REPO_URI)' |
-		awk '$2 == "main" && $3 ~ /debian/ && $1 !~ /-/ { print $3; exit }'
-}
-
 # Private apt state: the system's sources and lists stay as they are.
 download() {
 	local apt=$scratch/apt mirror=

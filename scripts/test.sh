@@ -44,11 +44,6 @@ verdicts() {
 	END { if (!ended) print "FAIL: perf test gave no verdict" }' "$1"
 }
 
-tally() {
-	awk -F : '{ n[$1]++ }
-	END { printf "%d passed, %d failed, %d skipped\n", n["ok"], n["FAIL"], n["skip"] }' "$@"
-}
-
 run_suite() {
 	local log=$logs/$1.log result=$logs/$1.result
 

@@ -72,7 +72,8 @@ static bool read_debug_sup(struct object_file *source, const char **name, struct
 	return true;
 }
 
-static struct object_file *find_supplementary(struct dso *dso, struct object_file *source)
+struct object_file *dwarf_file__find_supplementary(struct dso *dso, struct object_file *source,
+						   const char **path)
 {
 	Elf_Data *link = elf__section_bytes(source->elf, ".gnu_debugaltlink");
 	struct build_id id = {}, none = {}, found_id = {};
@@ -88,11 +89,13 @@ static struct object_file *find_supplementary(struct dso *dso, struct object_fil
 			       min(link->d_size - name_size, sizeof(id.data)));
 		/* Or libdw would open whatever is at that path, unchecked. */
 		elf__hide_section(source->elf, ".gnu_debugaltlink");
-		return dso__supplementary_file(dso, source, link->d_buf, &id);
+		*path = link->d_buf;
+		return dso__supplementary_file(dso, source, *path, &id);
 	}
 
 	if (!read_debug_sup(source, &name, &id) || !name[0])
 		return NULL;
+	*path = name;
 	found = dso__supplementary_file(dso, source, name, &none);
 	if (!found ||
 	    (read_debug_sup(found, &name, &found_id) && !memcmp(&id, &found_id, sizeof(id))))
@@ -103,7 +106,8 @@ static struct object_file *find_supplementary(struct dso *dso, struct object_fil
 
 bool dwarf_file__init(struct dwarf_file *file, struct dso *dso, struct object_file *source)
 {
-	struct object_file *supplementary = find_supplementary(dso, source);
+	const char *path;
+	struct object_file *supplementary = dwarf_file__find_supplementary(dso, source, &path);
 
 	*file = (struct dwarf_file){ .source = source };
 	if (!(source->e_type == ET_REL ? open_relocatable(file) : open_linked(file))) {

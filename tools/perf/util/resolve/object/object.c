@@ -279,14 +279,12 @@ static bool find_beside(struct object_search *search, const struct object_file *
 	const char *binary = dso__long_name(search->dso);
 	int dir_len = perf_basename(binary) - binary;
 
-	if (name[0] == '/') {
-		if (offer_recorded(search, "", 0, name, fn, arg))
-			return true;
-		/* The build tree may be gone, and the file shipped with the binary. */
-		name = perf_basename(name);
-	}
-	return offer_relative(user, name, fn, arg) ||
-	       offer_recorded(search, binary, dir_len, name, fn, arg);
+	if (name[0] == '/' ? offer_recorded(search, "", 0, name, fn, arg) :
+			     offer_relative(user, name, fn, arg) ||
+				     offer_recorded(search, binary, dir_len, name, fn, arg))
+		return true;
+	/* The build tree may be gone, and the file shipped with the binary or in an archive. */
+	return strchr(name, '/') && find_beside(search, user, perf_basename(name), fn, arg);
 }
 
 bool dso__find_beside(struct dso *dso, const struct object_file *user, const char *name,

@@ -152,9 +152,10 @@ static const struct saved_run riscv_signal_regs[] = { { PC, 0, 1 }, { 1, 1, 31 }
 	.nr_gprs = 32, .sp = 1, .fp = 1, .lr = 32, .lr_columns = { 65, 108 }, .insn_align = 4, \
 	.callee_saved = REGS(13, 31), .always_chained = true, .calls = powerpc_calls
 
+/* The kernel samples the floating-point registers as it last saved them. */
 #define S390                                                                                \
 	.e_machine = EM_S390, .nr_gprs = 16, .sp = 15, .fp = 15, .lr = 14, .insn_align = 2, \
-	.callee_saved = REGS(6, 13), .calls = s390_calls
+	.callee_saved = REGS(6, 13), .badly_sampled = REGS(16, 31), .calls = s390_calls
 
 #define MIPS                                                                                \
 	.e_machine = EM_MIPS, .nr_gprs = 32, .sp = 29, .fp = 30, .lr = 31, .insn_align = 2, \

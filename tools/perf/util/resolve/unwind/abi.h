@@ -47,6 +47,7 @@ struct plt_push {
  * @lr: Where a call leaves the return address, or UNWIND_NO_REG for the stack.
  * @lr_columns: DWARF numbers past UNWIND_NR_REGS that mean @lr.
  * @callee_saved: libdw's own defaults are wrong for x86-64.
+ * @badly_sampled: Registers for which a sample has some earlier value.
  * @sp_from_cfa: The caller's stack pointer, relative to the CFA.
  * @insn_align: The alignment of every instruction.
  * @pc_flags: Bits of a code address that are not address.
@@ -66,6 +67,7 @@ struct unwind_abi {
 	u8 lr;
 	u8 lr_columns[2];
 	u64 callee_saved;
+	u64 badly_sampled;
 	s32 sp_from_cfa;
 	u8 insn_align;
 	u64 pc_flags;

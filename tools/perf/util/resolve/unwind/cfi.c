@@ -94,6 +94,10 @@ static void read_register(Dwarf_Frame *frame, const struct unwind_abi *abi, int 
 	struct reg_rule reg = { .reg = unwind_abi__reg(abi, column) };
 	enum column_kind kind = read_column(frame, abi, column, &reg);
 
+	/* Wherever a leaf has parked the stack pointer, the CFA gives it too. */
+	if (kind == COLUMN_RULE && reg.reg == abi->sp && !reg.ops &&
+	    (abi->badly_sampled & UNWIND_REG(reg.base)))
+		return;
 	if (kind == COLUMN_RULE)
 		unwind_rule__set(rule, reg);
 	else if (kind == COLUMN_INVALID)

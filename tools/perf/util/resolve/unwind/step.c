@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "step.h"
 
+#include <linux/compiler.h>
+
 #include "expr.h"
 
 static __always_inline enum unwind_end apply(const struct reg_rule *rule,
@@ -42,6 +44,30 @@ static bool cfa_from_frame_record(const struct unwind_rule *rule, const struct u
 	return true;
 }
 
+/*
+ * A leaf keeps its caller's frame pointer where no sample has it: on PowerPC
+ * below the stack pointer, and on s390 in a floating-point register.
+ */
+static noinline enum unwind_end cfa_without_frame_pointer(const struct unwind_rule *rule,
+							  const struct unwind_state *state, u64 *cfa)
+{
+	const struct unwind_abi *abi = state->abi;
+	const struct reg_rule *slot = unwind_rule__get(rule, abi->sp);
+	u64 sp = state->regs[abi->sp], saved_sp;
+
+	if (abi->always_chained)
+		return unwind_stack__read(state->stack, sp, abi->word_size, cfa);
+	if (!abi->badly_sampled || !slot || !slot->load || slot->base != UNWIND_REG_CFA)
+		return UNWIND_END__LOST_REGISTER;
+
+	/* Without alloca() the two pointers are equal. The saved stack pointer shows whether. */
+	*cfa = sp + rule->cfa.offset;
+	if (unwind_stack__read(state->stack, *cfa + slot->offset, abi->word_size, &saved_sp) ||
+	    saved_sp != *cfa + abi->sp_from_cfa)
+		return UNWIND_END__LOST_REGISTER;
+	return UNWIND_END__NONE;
+}
+
 enum unwind_end unwind_step__try(struct unwind_step *step, const struct unwind_rule *rule,
 				 struct unwind_state *state)
 {
@@ -57,9 +83,8 @@ enum unwind_end unwind_step__try(struct unwind_step *step, const struct unwind_r
 	if (!state->sp_inexact || rule->cfa.base != abi->sp ||
 	    !cfa_from_frame_record(rule, state, &cfa)) {
 		end = apply(&rule->cfa, state, &cfa);
-		/* A leaf saves its caller's frame pointer below the stack pointer, which no sample has. */
-		if (end == UNWIND_END__LOST_REGISTER && abi->always_chained)
-			end = unwind_stack__read(state->stack, old_sp, abi->word_size, &cfa);
+		if (end == UNWIND_END__LOST_REGISTER)
+			end = cfa_without_frame_pointer(rule, state, &cfa);
 		if (end)
 			return end;
 	}

@@ -209,6 +209,15 @@ static bool trampoline_rule(const struct object_file *image, const struct unwind
 	return true;
 }
 
+/* While the kernel serves a trampoline's system call, the pc is just past its end. */
+static bool past_trampoline_rule(const struct object_file *image, const struct unwind_abi *abi,
+				 u64 vaddr, const struct code_range *function,
+				 struct unwind_rule *rule)
+{
+	return vaddr != function->vaddr && !(vaddr % abi->insn_align) &&
+	       trampoline_rule(image, abi, vaddr - abi->insn_align, rule);
+}
+
 static bool is_insn(const struct object_file *image, const struct unwind_abi *abi, u64 vaddr,
 		    const struct insn_pattern *pattern)
 {
@@ -271,9 +280,7 @@ static bool rule_from_code(const struct unwind_tables *tables, const struct unwi
 		return true;
 	}
 
-	/* While the kernel serves a trampoline's system call, the pc is just past its end. */
-	if (vaddr != function->vaddr && !(vaddr % abi->insn_align) &&
-	    trampoline_rule(image, abi, vaddr - abi->insn_align, rule))
+	if (past_trampoline_rule(image, abi, vaddr, function, rule))
 		return true;
 
 	if (unwind_abi__is_x86(abi)) {
@@ -298,6 +305,10 @@ bool dso__unwind_rule(struct dso *dso, const struct unwind_abi *abi, u64 vaddr,
 
 	if (!tables || (image && image->e_machine != abi->e_machine))
 		return false;
+	/* The CFI of s390's trampolines reaches that far, and says nothing of the signal. */
+	if (image && abi->e_machine == EM_S390 && function->size &&
+	    past_trampoline_rule(image, abi, vaddr, function, rule))
+		return true;
 
 	return (image && trampoline_rule(image, abi, vaddr, rule)) ||
 	       eh_frame_rule(tables, abi, vaddr, rule) ||

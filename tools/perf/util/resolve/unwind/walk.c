@@ -129,6 +129,7 @@ enum unwind_end unwind_walk__run(struct unwind_walk *walk, struct unwind_state *
 	bool is_code = walk->locate(walk, address, /*guessed=*/false, &site);
 
 	walk->sources = 0;
+	state->valid &= ~state->abi->badly_sampled;
 	/* The sampled pc is a fact, even where nothing is mapped. */
 	if (!walk->emit(walk, address.ip))
 		return UNWIND_END__MAX_STACK;
