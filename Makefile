@@ -3,12 +3,21 @@
 # Each step is a script that knows when it has nothing to do, and Kbuild runs its own jobs.
 .NOTPARALLEL:
 .PHONY: all stock demo test test-guests lint bench refresh check-series clean help source tree
+.PHONY: install deb check-install export check-export check-configs compare-tests rebase
 
 all: tree ## build build/perf and build/libperf-jvmti.so
 	@scripts/build.sh "$(CURDIR)/build/linux" "$(CURDIR)/build" $(PERF_FLAGS)
 
 stock: source ## build the same source without the series, as build/stock/perf
 	@scripts/build.sh "$(CURDIR)/build/base" "$(CURDIR)/build/stock" $(PERF_FLAGS)
+
+install: all ## install perf under PREFIX, /usr/local unless you name another
+	@scripts/packages.sh install
+	@scripts/install.sh "$(or $(PREFIX),/usr/local)" "$(DESTDIR)" $(PERF_FLAGS)
+
+deb: all ## make a Debian package that installs beside linux-perf
+	@scripts/packages.sh install deb
+	@scripts/deb.sh $(PERF_FLAGS)
 
 demo: all ## record a small program and print its call stacks
 	@scripts/packages.sh demo
@@ -36,14 +45,35 @@ refresh: ## write build/linux back to the patches; PATCH=N folds uncommitted edi
 check-series: tree ## fail if build/linux and the patches differ
 	@scripts/series.sh check
 
+rebase: ## move the series to the base that KERNEL names, or go on after a conflict
+	@scripts/series.sh rebase "$(KERNEL)"
+
+export: check-series ## write build/export: a cover letter, and patches for git am
+	@scripts/export.sh
+
+check-export: export ## apply and check the export; BUILD_FROM=1 also builds each patch
+	@scripts/check-export.sh $(BUILD_FROM)
+
+check-configs: tree ## build without libunwind, libdw or libelf, with libbfd, and with clang
+	@scripts/packages.sh configs
+	@scripts/check-configs.sh $(CONFIGS)
+
+check-install: all ## test make install and make deb
+	@scripts/packages.sh install deb
+	@scripts/tests/install.sh
+
+compare-tests: all stock ## run perf's own tests on stock and on ours, and print what differs
+	@scripts/compare-tests.sh $(TESTS)
+
 clean: ## remove what was built; keep the source and build/linux
 	rm -rf $(filter-out build/base build/linux,$(wildcard build/*))
 
 help: ## show this list
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s%s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s%s\n", $$1, $$2 }' Makefile
 	@echo
-	@echo '  KERNEL=PATH        use this Linux source tree or tarball; it is never modified'
-	@echo '  PERF_FLAGS="..."   more variables for the build of perf, such as DEBUG=1'
+	@echo '  KERNEL=PATH         use this Linux source tree or tarball; it is never modified'
+	@echo '  KERNEL=VERSION      download this point release from Debian'
+	@echo '  PERF_FLAGS="..."    more variables for the build of perf, such as DEBUG=1'
 
 source:
 	@scripts/packages.sh build

@@ -4,26 +4,23 @@
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
+# shellcheck source=scripts/kbuild.sh
+. "$top/scripts/kbuild.sh"
 
 tree=$1 dest=$2
 shift 2
 objects=$dest/obj
 
-# NO_RUST: a rustc newer than the system's LLVM makes ar abort on the test workloads.
-flags=(LIBUNWIND=1 NO_RUST=1 NO_LIBLLVM=1 NO_SHELLCHECK=1 PYTHON=/usr/bin/python3 "$@")
+# Until it is installed, perf finds its scripts, tests and tips in the source.
+flags=(perfexecdir="$tree/tools/perf" tipdir="$tree/tools/perf/Documentation" "$@")
 
 # perf's build only warns when one of these is missing. FEATURE:LIBRARY
 required=(libelf:libelf libdw:libdw libunwind:libunwind libtraceevent:libtraceevent
 	libslang:S-Lang libzstd:libzstd lzma:liblzma zlib:zlib libdebuginfod:libdebuginfod
 	libcapstone:capstone libpython:Python)
 
-kbuild() {
-	MAKEFLAGS='' make --no-print-directory -C "$tree/tools/perf" -f Makefile.perf -j"$(nproc)" \
-		O="$objects" "${flags[@]}" "$@"
-}
-
 up_to_date() {
-	[ -x "$dest/perf" ] && [ "$(cat "$objects/flags" 2>/dev/null)" = "${flags[*]}" ] &&
+	[ -x "$dest/perf" ] && [ "$(cat "$objects/flags" 2>/dev/null)" = "${perf_flags[*]} ${flags[*]}" ] &&
 		[ -z "$(find -L "$tree/tools" "$0" -newer "$objects/flags" -print -quit)" ]
 }
 
@@ -46,12 +43,13 @@ check_features() {
 up_to_date && exit 0
 
 mkdir -p "$objects"
-echo "${flags[*]}" >"$objects/flags.new"
+echo "${perf_flags[*]} ${flags[*]}" >"$objects/flags.new"
 if ! cmp -s "$objects/flags.new" "$objects/flags"; then
-	kbuild FEATURE_DUMP_COPY="$objects/features" feature-dump
-	check_features
+	kbuild "$tree" "$objects" "${flags[@]}" FEATURE_DUMP_COPY="$objects/features" feature-dump
+	# Whoever turns a feature off has chosen the set.
+	[[ " $* " =~ \ (NO_[A-Z]|LIBUNWIND=\ ) ]] || check_features
 fi
-kbuild
+kbuild "$tree" "$objects" "${flags[@]}"
 # perf looks for its helpers in its own folder.
 for file in "$objects"/{perf,libperf-jvmti.so,perf-archive,perf-iostat,perf-read-vdso*32}; do
 	[ ! -f "$file" ] || cp -f "$file" "$dest"

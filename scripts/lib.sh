@@ -36,7 +36,7 @@ debian_mirror() {
 		awk '$2 == "main" && $3 ~ /debian/ && $1 !~ /-/ { print $3; exit }'
 }
 
-# Count the "ok:", "FAIL:" and "skip:" lines of some files.
+# tally FILE...: count the "ok:", "FAIL:" and "skip:" lines.
 tally() {
 	awk -F : '{ n[$1]++ }
 	END { printf "%d passed, %d failed, %d skipped\n", n["ok"], n["FAIL"], n["skip"] }' "$@"

@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # lint.sh [--fix]: check our own files and patches. --fix only reformats the C files.
 
-# shellcheck source=scripts/lib.sh
-. "$(dirname "$0")/lib.sh"
+# shellcheck source=scripts/series-lib.sh
+. "$(dirname "$0")/series-lib.sh"
 
 cd "$top"
 mapfile -t c_files < <(find tools scripts -name '*.[ch]' -o -name '*.cpp' | LC_ALL=C sort)
@@ -20,23 +20,17 @@ if [ "${1:-}" = --fix ]; then
 	exit
 fi
 
-checkpatch() {
-	(cd "$work_tree" && xargs -r -P "$(nproc)" -n 8 perl scripts/checkpatch.pl --no-tree \
-		--quiet --terse --no-summary --show-types "$@")
-}
-
 check_format() { clang-format-19 --dry-run --Werror --style="file:$style" "${c_files[@]}"; }
 
 check_files() {
 	printf '%s\n' "${c_files[@]/#/$top/}" | grep -v '\.cpp$' |
-		checkpatch --ignore "$(sed -n 's/^files //p' .checkpatch-ignore | paste -sd,)" --file
+		checkpatch --ignore "$(checkpatch_ignores files)" --file
 }
 
 # Sign-offs are for whoever submits the series.
 check_patches() {
 	printf '%s\n' "$patches"/*.patch |
-		checkpatch --ignore "$(sed -n 's/^\(files\|patches\) //p' .checkpatch-ignore |
-			paste -sd,)" --no-signoff
+		checkpatch --ignore "$(checkpatch_ignores 'files|patches')" --no-signoff
 }
 
 # Kbuild keeps each object's command line, -Werror included.

@@ -5,23 +5,13 @@
 #   series.sh apply             patches -> tree
 #   series.sh refresh [PATCH]   tree -> patches, after folding uncommitted edits into PATCH
 #   series.sh check             fail if the two differ
+#   series.sh rebase [KERNEL]   move both to another base, or go on after a conflict
 #
 # The tag "base" is the kernel, and "applied" is what the patch files last gave. Commits are
 # made in a scratch index and then checked out, so unchanged files keep their time stamps.
 
-# shellcheck source=scripts/lib.sh
-. "$(dirname "$0")/lib.sh"
-
-# The user's git settings must not change what a patch looks like.
-export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
-export GIT_COMMITTER_NAME=perf-resolve GIT_COMMITTER_EMAIL=perf-resolve@localhost
-export GIT_AUTHOR_NAME=$GIT_COMMITTER_NAME GIT_AUTHOR_EMAIL=$GIT_COMMITTER_EMAIL
-unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
-
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-
-kgit() { git -C "$work_tree" "$@"; }
+# shellcheck source=scripts/series-lib.sh
+. "$(dirname "$0")/series-lib.sh"
 
 series() { sed -e 's/#.*//' -e 's/[[:space:]]//g' -e '/^$/d' "$patches/series"; }
 
@@ -33,16 +23,27 @@ uncommitted() { [ -n "$(kgit status --porcelain)" ]; }
 
 unsaved() { uncommitted || [ "$(kgit rev-parse HEAD)" != "$(kgit rev-parse applied)" ]; }
 
+rebasing() { [ -d "$work_tree/.git/rebase-merge" ]; }
+
+# Print a commit of what is in build/base.
+commit_base() {
+	local -x GIT_INDEX_FILE=$scratch/base-index
+
+	git -C "$base_tree" --git-dir="$work_tree/.git" --work-tree=. \
+		add -f -- . ':!Makefile' ':!.version' ':!.origin'
+	GIT_AUTHOR_DATE='@0 +0000' GIT_COMMITTER_DATE='@0 +0000' \
+		kgit commit-tree -m "Linux $(<"$base_tree/.version")" "$(kgit write-tree)"
+}
+
+set_base() {
+	kgit tag -f base "$1" >/dev/null
+	base_id >"$work_tree/.git/base-id"
+}
+
 create_tree() {
 	rm -rf "$work_tree"
-	cp -r "$base_tree" "$work_tree"
-	kgit init -q -b series
-	kgit add -f -- . ':!Makefile' ':!.version' ':!.origin'
-	GIT_AUTHOR_DATE='@0 +0000' GIT_COMMITTER_DATE='@0 +0000' \
-		kgit commit -q -m "Linux $(<"$base_tree/.version")"
-	kgit tag base
-	kgit tag applied
-	base_id >"$work_tree/.git/base-id"
+	git init -q -b series "$work_tree"
+	set_base "$(commit_base)"
 }
 
 # Print the commit that the patch files make on top of the base.
@@ -60,7 +61,7 @@ commit_patches() {
 		kgit apply --cached --whitespace=nowarn "$scratch/diff" ||
 			die "" "$name does not apply to Linux $(<"$base_tree/.version")." \
 				"Build on an unmodified $base_release tree (make KERNEL=/path/to/linux)," \
-				"or mend the patch: see Documentation/series.md."
+				"or move the series to this one: see Documentation/series.md."
 		commit=$({ field Subject && echo && cat "$scratch/body"; } | git stripspace |
 			GIT_AUTHOR_NAME=$(field Author) GIT_AUTHOR_EMAIL=$(field Email) \
 				GIT_AUTHOR_DATE=$(field Date) GIT_COMMITTER_DATE=$(field Date) \
@@ -97,6 +98,7 @@ link_our_files() {
 apply() {
 	local same_base=false commit
 
+	! rebasing || die "build/linux is in the middle of a rebase. Finish it or abort it."
 	base_id | cmp -s - "$work_tree/.git/base-id" && same_base=true
 	if ! $same_base || ! series_id | cmp -s - "$work_tree/.git/series-id"; then
 		[ -f "$work_tree/.git/series-id" ] && unsaved &&
@@ -163,19 +165,44 @@ refresh() {
 	check_out "$commit"
 }
 
+stop_at_conflict() {
+	die "" "This patch conflicts with Linux $(<"$base_tree/.version"):" \
+		"  $(kgit log -1 --format=%s REBASE_HEAD)" \
+		"$(kgit diff --name-only --diff-filter=U | sed 's,^,    build/linux/,')" "" \
+		"Mend these files, 'git add' them there, and run make rebase again." \
+		"To give up: git -C build/linux rebase --abort, then make KERNEL=<the old base>."
+}
+
+# The old base keeps its tag until the last patch is through, so an abort loses nothing.
+rebase() {
+	local -x GIT_EDITOR=:
+
+	if rebasing; then
+		kgit rebase --continue >&2 || stop_at_conflict
+	elif [ -n "${1:-}" ]; then
+		[ -d "$base_tree" ] || die "Run make on the present base first."
+		apply
+		! unsaved || die "build/linux has edits that no patch holds. Run make refresh."
+		"$top/scripts/source.sh" "$1"
+		kgit tag -f new-base "$(commit_base)" >/dev/null
+		kgit rebase -q --onto new-base base >&2 || stop_at_conflict
+	fi
+	kgit merge-base --is-ancestor new-base HEAD 2>/dev/null ||
+		die "Name the new base: make rebase KERNEL=<version, tree or tarball>"
+	set_base new-base
+	kgit tag -d new-base >/dev/null
+	refresh
+	apply
+	say "The $(series | wc -l) patches now apply to Linux $(<"$base_tree/.version")."
+}
+
 # Each file of ours is brought in by exactly one patch, through its "Adds:" lines.
 check_ownership() {
-	local file pattern owners patterns
+	local wrong
 
-	mapfile -t patterns < <(cd "$patches" && series | xargs -r sed -n 's/^Adds: //p')
-	for file in $(our_files); do
-		owners=0
-		for pattern in "${patterns[@]}"; do
-			# shellcheck disable=SC2053
-			[[ $file == $pattern ]] && owners=$((owners + 1))
-		done
-		[ $owners = 1 ] || die "$file is named by $owners \"Adds:\" lines of the series, not by one."
-	done
+	wrong=$({ our_files && (cd "$patches" && series | xargs -r cat) | added_files; } |
+		sort | uniq -c | awk '$1 != 2 { print $2, "is named by", $1 - 1 }')
+	[ -z "$wrong" ] || die "$wrong" "" "One \"Adds:\" line of the series must name each file."
 }
 
 check() {
@@ -188,6 +215,6 @@ check() {
 }
 
 case ${1:-} in
-apply | refresh | check) "$@" ;;
-*) die "usage: $0 apply | refresh [PATCH] | check" ;;
+apply | refresh | check | rebase) "$@" ;;
+*) die "usage: $0 apply | refresh [PATCH] | check | rebase [KERNEL]" ;;
 esac

@@ -1,12 +1,14 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# source.sh [TREE|TARBALL]: put the part of Linux that perf needs in build/base.
-# Without an argument, use what is there already, or download Debian's source package.
+# source.sh [TREE|TARBALL|VERSION]: put the part of Linux that perf needs in build/base.
+# A VERSION is downloaded from Debian. Without an argument, use what is there already,
+# or download Debian's newest.
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 kernel=${1:-}
+wanted=
 package=linux-source-$base_release
 scratch=$build/unpack
 use_kernel="Or pass a Linux $base_release source tree or tarball: make KERNEL=/path/to/linux"
@@ -17,10 +19,16 @@ extra_paths=(Makefile MAINTAINERS .clang-format scripts/checkpatch.pl scripts/sp
 
 # Private apt state: the system's sources and lists stay as they are.
 download() {
-	local apt=$scratch/apt mirror=
+	local apt=$scratch/apt mirror='' version='' versions
 	local options=(-q -o "Dir::State::Lists=$apt/lists" -o "Dir::Cache=$apt/cache"
 		-o "Dir::Etc::SourceList=$apt/sources.list" -o "Dir::Etc::SourceParts=$apt/none"
 		-o "APT::Sandbox::User=$(id -un)" -o APT::Update::Error-Mode=any)
+
+	apt_get() {
+		(cd "$apt" && apt-get "${options[@]}" "$@") >"$apt/log" 2>&1 ||
+			die "$(tail -n 5 "$apt/log")" "" "Could not download $package from $mirror." \
+				"Check the network and run make again. $use_kernel"
+	}
 
 	command -v apt-get >/dev/null && mirror=$(debian_mirror)
 	[ -n "$mirror" ] || die "No Debian mirror is set up, so $package cannot be downloaded." \
@@ -30,10 +38,13 @@ download() {
 	echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $base_suite main" \
 		>"$apt/sources.list"
 	say "Downloading $package from $base_suite"
-	(cd "$apt" && apt-get "${options[@]}" update && apt-get "${options[@]}" download "$package") \
-		>"$apt/log" 2>&1 ||
-		die "$(tail -n 5 "$apt/log")" "" "Could not download $package from $mirror." \
-			"Check the network and run make again. $use_kernel"
+	apt_get update
+	if [ -n "$wanted" ]; then
+		versions=$(apt-cache "${options[@]}" madison "$package" | awk '{ print $3 }')
+		version=$(grep -m 1 "^$wanted-" <<<"$versions") ||
+			die "$base_suite has no Linux $wanted. It has:" "$versions"
+	fi
+	apt_get download "$package${version:+=$version}"
 	dpkg-deb --fsys-tarfile "$apt/$package"_*.deb |
 		tar -xO "./usr/src/$package.tar.xz" >"$scratch/linux.tar.xz"
 }
@@ -73,7 +84,9 @@ copy_subset() {
 	echo "$kernel" >"$scratch/base/.origin"
 }
 
-if [ -n "$kernel" ]; then
+if [[ $kernel =~ ^[0-9]+(\.[0-9]+)+$ ]] && [ ! -e "$kernel" ]; then
+	wanted=$kernel
+elif [ -n "$kernel" ]; then
 	[ -e "$kernel" ] || die "KERNEL=$kernel: no such file or folder."
 	kernel=$(realpath "$kernel")
 fi
@@ -88,8 +101,12 @@ trap 'rm -rf "$scratch"' EXIT
 if [ -d "$kernel" ]; then
 	copy_subset "$kernel"
 else
-	[ -n "$kernel" ] || download
-	unpack "${kernel:-$scratch/linux.tar.xz}"
+	tarball=$kernel
+	if [ ! -e "$tarball" ]; then
+		tarball=$scratch/linux.tar.xz
+		download
+	fi
+	unpack "$tarball"
 	copy_subset "$scratch/full"
 fi
 rm -rf "$base_tree"
