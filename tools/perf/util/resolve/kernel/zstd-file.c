@@ -39,7 +39,7 @@ static int copy_stream(ZSTD_DStream *stream, int from, int to)
 
 			unfinished = ZSTD_decompressStream(stream, &out, &in);
 			total += out.pos;
-			if (ZSTD_isError(unfinished) || total > OBJECT__MAX_INFLATED_SIZE ||
+			if (ZSTD_isError(unfinished) || total > OBJECT__MAX_INFLATED_FILE ||
 			    writen(to, out_buf, out.pos) != (ssize_t)out.pos)
 				return -1;
 		}

@@ -3,13 +3,14 @@
 
 #include <linux/kernel.h>
 #include <linux/string.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#ifdef HAVE_LZMA_SUPPORT
+#include <lzma.h>
+#endif
 
+#include "elf-repair.h"
 #include "file.h"
-#include "util/compress.h"
 
 const char *elf__section_name(Elf *elf, const GElf_Shdr *shdr)
 {
@@ -111,16 +112,43 @@ bool elf__build_id(Elf *elf, struct build_id *bid)
 	return false;
 }
 
-static bool fits(const struct object_file *file, u64 offset, u64 size)
-{
-	return offset <= file->size && size <= file->size - offset;
-}
-
 static void add_to_layout(struct object_file *file, u64 file_offset, u64 vaddr, u64 file_size,
 			  u64 mem_size, bool executable)
 {
 	if (elf_layout__add(&file->layout, file_offset, vaddr, file_size, mem_size, executable))
 		object_file__blame(file, OBJECT_FAULT__BAD_HEADERS);
+}
+
+/*
+ * Both kinds of header say where the code is. If they differ, one is damaged:
+ * the segments if they fit none of several sections, and else a section.
+ */
+static bool sections_outvote_segments(struct object_file *file)
+{
+	size_t nr_for = 0, nr_against = 0;
+	GElf_Shdr shdr;
+	Elf_Scn *scn;
+
+	elf__for_each_section(file->elf, scn, &shdr) {
+		u64 vaddr, file_offset;
+		bool is_loaded;
+
+		if (shdr.sh_type != SHT_PROGBITS || !shdr.sh_size || !(shdr.sh_flags & SHF_ALLOC) ||
+		    !(shdr.sh_flags & SHF_EXECINSTR))
+			continue;
+		is_loaded = elf_layout__vaddr(&file->layout, shdr.sh_offset, &vaddr);
+		/* Overlays share addresses, and bytes that are loaded twice share offsets. */
+		if ((is_loaded && vaddr == shdr.sh_addr) ||
+		    (elf_layout__file_offset(&file->layout, shdr.sh_addr, &file_offset) &&
+		     file_offset == shdr.sh_offset)) {
+			nr_for++;
+			continue;
+		}
+		nr_against++;
+		if (is_loaded)
+			object_file__blame(file, OBJECT_FAULT__BAD_HEADERS);
+	}
+	return !nr_for && nr_against > 1;
 }
 
 static void read_layout(struct object_file *file)
@@ -133,6 +161,11 @@ static void read_layout(struct object_file *file)
 		if (phdr.p_type == PT_LOAD)
 			add_to_layout(file, phdr.p_offset, phdr.p_vaddr, phdr.p_filesz,
 				      phdr.p_memsz, phdr.p_flags & PF_X);
+	}
+
+	if (file->layout.nr && sections_outvote_segments(file)) {
+		object_file__blame(file, OBJECT_FAULT__BAD_HEADERS);
+		elf_layout__exit(&file->layout);
 	}
 
 	/* JIT objects from older perf have no program headers. A module has no addresses yet. */
@@ -172,10 +205,6 @@ static void find_roles(struct object_file *file)
 		}
 		if (!shdr.sh_size || shdr.sh_type == SHT_NULL)
 			continue;
-		if (!fits(file, shdr.sh_offset, shdr.sh_size) || (!name[0] && shdr.sh_name)) {
-			object_file__blame(file, OBJECT_FAULT__BAD_HEADERS);
-			continue;
-		}
 
 		has_code |= shdr.sh_flags & SHF_EXECINSTR;
 		if (shdr.sh_type == SHT_SYMTAB)
@@ -204,16 +233,19 @@ static void read_debuglink(struct object_file *file)
 	file->debuglink_crc = read_uint(data->d_buf + crc_offset, sizeof(u32), file->big_endian);
 }
 
-static void check_header_tables(struct object_file *file, const GElf_Ehdr *ehdr)
+static void check_segments(struct object_file *file, const GElf_Ehdr *ehdr)
 {
 	GElf_Phdr phdr;
 
-	/* libelf takes a file that ends before its section headers for one that has none. */
-	if (ehdr->e_shoff &&
-	    !fits(file, ehdr->e_shoff, (u64)(ehdr->e_shnum ?: 1) * ehdr->e_shentsize))
-		object_file__blame(file, OBJECT_FAULT__TRUNCATED);
 	if (ehdr->e_phnum && !gelf_getphdr(file->elf, 0, &phdr))
 		object_file__blame(file, OBJECT_FAULT__BAD_HEADERS);
+
+	/* Not where there are sections: a debug file may keep its program's segments. */
+	for (int i = 0; !ehdr->e_shoff && gelf_getphdr(file->elf, i, &phdr); i++) {
+		if (phdr.p_type == PT_LOAD && phdr.p_filesz &&
+		    !object_file__holds(file, phdr.p_offset, phdr.p_filesz))
+			object_file__blame(file, OBJECT_FAULT__TRUNCATED);
+	}
 }
 
 bool elf_file__init(struct object_file *file)
@@ -221,9 +253,10 @@ bool elf_file__init(struct object_file *file)
 	GElf_Ehdr ehdr;
 	GElf_Phdr phdr;
 
-	if (file->size < SELFMAG || memcmp(file->data, ELFMAG, SELFMAG))
+	if (memcmp(file->data, ELFMAG, SELFMAG))
 		return false;
 
+	elf_file__repair_header(file);
 	elf_version(EV_CURRENT);
 	file->elf = elf_memory((char *)file->data, file->size);
 	if (!file->elf || !gelf_getehdr(file->elf, &ehdr)) {
@@ -236,11 +269,10 @@ bool elf_file__init(struct object_file *file)
 	file->e_machine = ehdr.e_machine;
 	file->e_flags = ehdr.e_flags;
 	file->e_entry = ehdr.e_entry;
-	file->is_64_bit = ehdr.e_ident[EI_CLASS] == ELFCLASS64;
-	file->big_endian = ehdr.e_ident[EI_DATA] == ELFDATA2MSB;
 	file->is_program = ehdr.e_type == ET_EXEC || elf__segment(file->elf, PT_INTERP, &phdr);
 
-	check_header_tables(file, &ehdr);
+	check_segments(file, &ehdr);
+	elf_file__repair_sections(file);
 	elf__build_id(file->elf, &file->build_id);
 	read_layout(file);
 	find_roles(file);
@@ -268,25 +300,65 @@ bool elf_file__eh_frame_hdr(const struct object_file *file, u64 *vaddr)
 	return true;
 }
 
+#ifdef HAVE_LZMA_SUPPORT
+/* An xz stream ends with an index, which has its plain size, and a footer. */
+static bool xz_plain_size(const u8 *xz, size_t size, u64 *plain_size)
+{
+	size_t end = size - LZMA_STREAM_HEADER_SIZE, pos;
+	uint64_t memory = OBJECT__MAX_INFLATED_FILE;
+	lzma_stream_flags footer;
+	lzma_index *index;
+
+	if (size < LZMA_STREAM_HEADER_SIZE ||
+	    lzma_stream_footer_decode(&footer, xz + end) != LZMA_OK || footer.backward_size > end)
+		return false;
+	pos = end - footer.backward_size;
+	if (lzma_index_buffer_decode(&index, &memory, NULL, xz, &pos, end) != LZMA_OK)
+		return false;
+	*plain_size = lzma_index_uncompressed_size(index);
+	lzma_index_end(index, NULL);
+	return true;
+}
+
+static enum object_fault inflate_xz(const Elf_Data *xz, u8 **plain, size_t *size)
+{
+	uint64_t memory = OBJECT__MAX_INFLATED_FILE;
+	size_t xz_pos = 0;
+	u64 room;
+
+	if (!xz_plain_size(xz->d_buf, xz->d_size, &room))
+		return OBJECT_FAULT__COMPRESSION;
+	*plain = room <= OBJECT__MAX_INFLATED_FILE ? malloc(room) : NULL;
+	if (!*plain)
+		return OBJECT_FAULT__TOO_LARGE;
+	if (lzma_stream_buffer_decode(&memory, 0, NULL, xz->d_buf, &xz_pos, xz->d_size, *plain,
+				      size, room) != LZMA_OK)
+		return OBJECT_FAULT__COMPRESSION;
+	return OBJECT_FAULT__NONE;
+}
+#else
+static enum object_fault inflate_xz(const Elf_Data *xz __maybe_unused, u8 **plain __maybe_unused,
+				    size_t *size __maybe_unused)
+{
+	return OBJECT_FAULT__COMPRESSION;
+}
+#endif
+
 struct object_file *elf_file__open_debugdata(const struct object_file *file)
 {
 	Elf_Data *data = file->elf ? elf__section_bytes(file->elf, ".gnu_debugdata") : NULL;
-	FILE *stream = data ? fmemopen(data->d_buf, data->d_size, "r") : NULL;
 	struct object_file *inner;
+	enum object_fault fault;
 	char name[PATH_MAX];
-	int fd, err;
+	u8 *plain = NULL;
+	size_t size = 0;
 
-	if (!stream)
+	if (!data)
 		return NULL;
-	fd = memfd_create("gnu_debugdata", MFD_CLOEXEC);
-	err = fd < 0 || lzma_decompress_stream_to_file(stream, fd);
-	fclose(stream);
-	if (fd < 0)
-		return NULL;
-
+	fault = inflate_xz(data, &plain, &size);
 	scnprintf(name, sizeof(name), "%s[.gnu_debugdata]", file->path);
-	inner = object_file__from_fd(name, fd);
-	if (inner && err)
-		object_file__reject(inner, OBJECT_FAULT__COMPRESSION);
+	inner = object_file__from_memory(name, plain, size);
+	if (inner && fault)
+		object_file__reject(inner, fault);
 	return inner;
 }

@@ -231,6 +231,8 @@ static struct symbol *make_elf_symbol(struct dso *dso, const struct elf_index *i
 	u32 section;
 
 	name = elf_symbols__get(table, range->value & ENTRY_MASK, &sym, &section);
+	if (!name[0])
+		return NULL;
 	demangled = dso__demangle_sym(dso, /*kmodule=*/0, name);
 	symbol = symbol__new(range->start, range->end - range->start, GELF_ST_BIND(sym.st_info),
 			     GELF_ST_TYPE(sym.st_info), demangled ?: name);

@@ -24,16 +24,29 @@ static bool elf_symbols__set(struct elf_symbols *table, Elf_Data *entries, const
 	return true;
 }
 
+/* The bytes of any other section would pass for names too. */
+static Elf_Scn *find_names(struct object_file *file, Elf_Scn *symbols)
+{
+	GElf_Shdr table, shdr;
+	Elf_Scn *scn;
+
+	if (!gelf_getshdr(symbols, &table))
+		return NULL;
+	scn = elf_getscn(file->elf, table.sh_link);
+	if (gelf_getshdr(scn, &shdr) && shdr.sh_type == SHT_STRTAB)
+		return scn;
+
+	object_file__blame(file, OBJECT_FAULT__BAD_SYMBOLS);
+	return elf__section(file->elf, table.sh_type == SHT_DYNSYM ? ".dynstr" : ".strtab", &shdr);
+}
+
 bool elf_symbols__from_section(struct elf_symbols *table, struct object_file *file, Elf_Scn *scn)
 {
-	Elf_Data *names = NULL;
+	Elf_Data *names = elf_rawdata(find_names(file, scn), NULL);
 	GElf_Shdr shdr;
 	Elf_Scn *other;
 
 	*table = (struct elf_symbols){ .file = file };
-	if (gelf_getshdr(scn, &shdr))
-		names = elf_rawdata(elf_getscn(file->elf, shdr.sh_link), NULL);
-
 	elf__for_each_section(file->elf, other, &shdr) {
 		if (shdr.sh_type == SHT_SYMTAB_SHNDX && shdr.sh_link == elf_ndxscn(scn))
 			table->xindex = elf_getdata(other, NULL);
@@ -129,8 +142,11 @@ bool elf_symbols__init(struct elf_symbols *table, struct object_file *file, GElf
 		return false;
 
 	elf__for_each_section(file->elf, scn, &shdr) {
-		if (shdr.sh_type == type)
-			return elf_symbols__from_section(table, file, scn);
+		if (shdr.sh_type != type)
+			continue;
+		if (elf_symbols__from_section(table, file, scn))
+			return true;
+		break;
 	}
 	return type == SHT_DYNSYM && object_file__has(file, OBJECT_IMAGE) &&
 	       from_dynamic_segment(table, file);

@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "elf-file.h"
+#include "mapping.h"
 #include "util/symbol.h"
 
 /* A JIT leaves more tiny objects than a process may have mappings. */
@@ -62,12 +63,24 @@ static void free_bytes(struct object_file *file)
 {
 	elf_file__exit(file);
 	if (file->mapped)
-		munmap(file->data, file->size);
+		object_file__unmap(file);
 	else
 		free(file->data);
 	file->data = NULL;
 	file->size = 0;
-	file->mapped = false;
+}
+
+void object_file__pad(struct object_file *file, size_t size)
+{
+	u8 *data = calloc(1, size);
+
+	if (!data)
+		return;
+	memcpy(data, file->data, file->size);
+	free_bytes(file);
+	file->data = data;
+	file->size = size;
+	file->on_disk = false;
 }
 
 void object_file__delete(struct object_file *file)
@@ -137,30 +150,22 @@ static void examine_foreign(struct object_file *file)
 
 static void examine(struct object_file *file)
 {
-	if (!elf_file__init(file))
+	if (file->size < SELFMAG)
+		object_file__reject(file, OBJECT_FAULT__TRUNCATED);
+	else if (!elf_file__init(file))
 		examine_foreign(file);
 }
 
 static int read_bytes(struct object_file *file, int fd, size_t size)
 {
-	void *data;
+	if (size >= MIN_MAPPED_SIZE)
+		return -object_file__map(file, fd, size);
 
-	if (size < MIN_MAPPED_SIZE) {
-		file->data = malloc(size + 1);
-		if (!file->data)
-			return ENOMEM;
-		file->size = size;
-		return preadn(fd, file->data, size, 0) == (ssize_t)size ? 0 : EIO;
-	}
-
-	/* Writable, because libelf updates section headers where they lie. */
-	data = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, fd, 0);
-	if (data == MAP_FAILED)
-		return errno;
-	file->data = data;
+	file->data = malloc(size + 1);
+	if (!file->data)
+		return ENOMEM;
 	file->size = size;
-	file->mapped = true;
-	return 0;
+	return preadn(fd, file->data, size, 0) == (ssize_t)size ? 0 : EIO;
 }
 
 static void read_and_close(struct object_file *file, int fd)
@@ -195,7 +200,7 @@ struct object_file *object_file__open(const char *path, int comp)
 	if (comp) {
 		fd = filename__decompress(path, NULL, 0, comp, &err);
 	} else {
-		fd = open(path, O_RDONLY | O_CLOEXEC);
+		fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 		err = errno;
 		file->on_disk = true;
 		file->dev = st.st_dev;
@@ -207,17 +212,6 @@ struct object_file *object_file__open(const char *path, int comp)
 		object_file__reject(file, OBJECT_FAULT__COMPRESSION);
 	else
 		set_unreadable(file, err);
-	return file;
-}
-
-struct object_file *object_file__from_fd(const char *path, int fd)
-{
-	struct object_file *file = object_file__new(path);
-
-	if (file)
-		read_and_close(file, fd);
-	else
-		close(fd);
 	return file;
 }
 

@@ -10,8 +10,11 @@
 #include "util/build-id.h"
 #include "util/dso.h"
 
-/* No compressed file or section is expanded beyond this. */
+/* The compressed DWARF of one file is not expanded beyond this. */
 #define OBJECT__MAX_INFLATED_SIZE (16ULL << 30)
+
+/* Nor a compressed module or MiniDebugInfo beyond this. The kernel loads no larger module. */
+#define OBJECT__MAX_INFLATED_FILE (2ULL << 30)
 
 /**
  * enum object_role - What a file can do for a dso. One file may do several.
@@ -54,6 +57,7 @@ const char *object_fault__str(enum object_fault fault);
  * struct object_file - One file's bytes, in memory. It holds no descriptor.
  * @path: Where it was found.
  * @data: A private, writable copy or mapping. NULL if it could not be read.
+ * @mapped_node: In the list of all files that are @mapped.
  * @on_disk: @path has exactly these bytes. Not so for a file that was
  *           decompressed, generated, or cut out of another.
  * @origin: The kind of place where it was found.
@@ -70,6 +74,7 @@ struct object_file {
 	u8 *data;
 	size_t size;
 	bool mapped;
+	struct list_head mapped_node;
 	bool on_disk;
 	dev_t dev;
 	ino_t ino;
@@ -105,9 +110,6 @@ struct object_file {
  */
 struct object_file *object_file__open(const char *path, int comp);
 
-/* The same for what descriptor @fd holds, which is closed. @path only names it. */
-struct object_file *object_file__from_fd(const char *path, int fd);
-
 /* The same for bytes from malloc(), which now belong to the file. */
 struct object_file *object_file__from_memory(const char *path, void *data, size_t size);
 
@@ -115,6 +117,9 @@ struct object_file *object_file__from_memory(const char *path, void *data, size_
 struct object_file *object_file__own_vdso(void);
 
 void object_file__delete(struct object_file *file);
+
+/* Lengthen our copy of the file to @size with zeros, if memory allows. Not once libelf has it. */
+void object_file__pad(struct object_file *file, size_t size);
 
 /* Note @fault, unless the file has one already. */
 void object_file__blame(struct object_file *file, enum object_fault fault);
@@ -128,6 +133,11 @@ int object_file__load_errno(const struct object_file *file);
 static inline bool object_file__has(const struct object_file *file, enum object_role role)
 {
 	return file && (file->roles & (1U << role));
+}
+
+static inline bool object_file__holds(const struct object_file *file, u64 offset, u64 size)
+{
+	return offset <= file->size && size <= file->size - offset;
 }
 
 /**

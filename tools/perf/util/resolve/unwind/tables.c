@@ -69,6 +69,15 @@ void dso__free_unwind_tables(struct dso *dso)
 	zfree(&dso__resolved(dso)->unwind_tables);
 }
 
+/* After its length and its CIE pointer, an FDE nearly always has a 32-bit offset to its code. */
+static bool fde_starts_at(const struct object_file *image, u64 fde, u64 vaddr)
+{
+	u64 size, field = fde + 8;
+	const u8 *bytes = object_file__bytes(image, field, &size);
+
+	return bytes && size >= 4 && (u32)(vaddr - field) == read_uint(bytes, 4, image->big_endian);
+}
+
 /* Linkers write a sorted table of 32-bit offsets, which fills the section. */
 static bool is_sound_index(const struct object_file *image, const Elf_Data *hdr)
 {
@@ -76,15 +85,18 @@ static bool is_sound_index(const struct object_file *image, const Elf_Data *hdr)
 					DW_EH_PE_datarel | DW_EH_PE_sdata4 };
 	const u8 *data = hdr->d_buf;
 	s32 last = INT_MIN;
+	u64 base;
 
 	if (hdr->d_size < 12 || memcmp(data, encodings, sizeof(encodings)) ||
+	    !elf_file__eh_frame_hdr(image, &base) ||
 	    read_uint(data + 8, 4, image->big_endian) != (hdr->d_size - 12) / 8)
 		return false;
 
 	for (size_t pos = 12; pos + 8 <= hdr->d_size; pos += 8) {
 		s32 start = read_uint(data + pos, 4, image->big_endian);
+		s32 fde = read_uint(data + pos + 4, 4, image->big_endian);
 
-		if (start < last)
+		if (start < last || !fde_starts_at(image, base + fde, base + start))
 			return false;
 		last = start;
 	}
@@ -124,8 +136,11 @@ static bool eh_frame_rule(struct unwind_tables *tables, const struct unwind_abi 
 {
 	int err = cfi__rule(tables->eh_frame, abi, vaddr, rule);
 
-	if (err && tables->image && unindexed_eh_frame(tables, err))
+	if (err && tables->image && unindexed_eh_frame(tables, err)) {
 		err = cfi__rule(tables->unindexed_eh_frame, abi, vaddr, rule);
+		if (!err)
+			object_file__blame(tables->image, OBJECT_FAULT__BAD_CFI);
+	}
 	if (err == -EINVAL)
 		object_file__blame(tables->image, OBJECT_FAULT__BAD_CFI);
 	return !err;

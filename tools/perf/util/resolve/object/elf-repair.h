@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_RESOLVE_ELF_REPAIR_H
+#define __PERF_RESOLVE_ELF_REPAIR_H
+
+struct object_file;
+
+/*
+ * libelf and libdw give up a whole file for one bad header. These blame the
+ * file and mend our private copy of it, so that the rest can still be read.
+ */
+
+/* Mend the ELF header, and complete a section table that is cut short. Call it before libelf. */
+void elf_file__repair_header(struct object_file *file);
+
+/* Find the section names again if they are lost, and empty each section that is out of bounds. */
+void elf_file__repair_sections(struct object_file *file);
+
+#endif /* __PERF_RESOLVE_ELF_REPAIR_H */
