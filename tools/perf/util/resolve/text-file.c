@@ -61,7 +61,8 @@ char *text_file__next_line(char **pos, char *end)
 	while (stop > line && text__is_blank(stop[-1]))
 		stop--;
 	*stop = '\0';
-	if (line[0] == BYTE_ORDER_MARK[0] && !strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
+	if (line[0] == BYTE_ORDER_MARK[0] &&
+	    !strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
 		line += strlen(BYTE_ORDER_MARK);
 	while (text__is_blank(*line))
 		line++;

@@ -12,7 +12,8 @@ void fuzz(const u8 *data, size_t size)
 	for (size_t offset = 0; offset < size; offset += size / 8 + 1) {
 		if (!zip__member_at(&archive, offset, &member))
 			continue;
-		assert(member.offset <= offset && object_file__holds(&archive, member.offset, member.size));
+		assert(member.offset <= offset &&
+		       object_file__holds(&archive, member.offset, member.size));
 		assert(object_file__holds(&archive, (u8 *)member.name - data, member.name_len));
 	}
 }

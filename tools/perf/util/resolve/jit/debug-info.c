@@ -54,9 +54,21 @@ static void put_line_header(struct elf_writer *out, const struct jit_line *lines
 	static const u8 fixed[] = {
 		1, /* minimum_instruction_length */
 		1, /* default_is_stmt */
-		0, 1, /* line_base and line_range, which only special opcodes use */
+		0,
+		1, /* line_base and line_range, which only special opcodes use */
 		DW_LNS_set_isa + 1, /* opcode_base */
-		0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1, /* standard_opcode_lengths */
+		0,
+		1,
+		1,
+		1,
+		1,
+		0,
+		0,
+		0,
+		1,
+		0,
+		0,
+		1, /* standard_opcode_lengths */
 		0, /* no include_directories */
 	};
 	size_t start = begin_length(out);
@@ -112,11 +124,17 @@ static void put_line_table(struct elf_writer *out, u64 vaddr, u32 size,
 static void put_compile_unit(struct elf_writer *out, u64 vaddr, u32 size)
 {
 	static const u8 abbrevs[] = {
-		UNIT_ABBREV, DW_TAG_compile_unit, DW_CHILDREN_no,
-		DW_AT_stmt_list, DW_FORM_data4,
-		DW_AT_low_pc, DW_FORM_addr,
-		DW_AT_high_pc, DW_FORM_addr,
-		0, 0,
+		UNIT_ABBREV,
+		DW_TAG_compile_unit,
+		DW_CHILDREN_no,
+		DW_AT_stmt_list,
+		DW_FORM_data4,
+		DW_AT_low_pc,
+		DW_FORM_addr,
+		DW_AT_high_pc,
+		DW_FORM_addr,
+		0,
+		0,
 		0,
 	};
 	size_t start = begin_unit(out, ".debug_info", DWARF_VERSION);

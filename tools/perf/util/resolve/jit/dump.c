@@ -24,7 +24,7 @@
 #define SAME_FILE "\xff"
 
 /* @member of the struct @type at @offset. Records have no alignment. */
-#define FIELD(dump, offset, type, member)                                    \
+#define FIELD(dump, offset, type, member)                                  \
 	read_uint((dump)->data + (offset) + offsetof(struct type, member), \
 		  sizeof(((struct type *)0)->member), (dump)->big_endian)
 
@@ -147,7 +147,8 @@ static void study_lines(struct jitdump *dump, const struct jit_function *functio
 {
 	struct line_reader reader = line_reader(dump, function->lines);
 
-	for (bool first = true; !dump->has_early_line && line_reader__next(&reader); first = false) {
+	for (bool first = true; !dump->has_early_line && line_reader__next(&reader);
+	     first = false) {
 		u64 offset = reader.addr - function->addr;
 
 		dump->has_early_line = offset < ehdr_size(dump);
@@ -297,7 +298,8 @@ static int read_move(struct jitdump *dump, size_t record, size_t size)
 
 	if (size < sizeof(struct jr_code_move))
 		return -EINVAL;
-	if (!hashmap__find(dump->by_index, FIELD(dump, record, jr_code_move, code_index), &function))
+	if (!hashmap__find(dump->by_index, FIELD(dump, record, jr_code_move, code_index),
+			   &function))
 		return FIELD(dump, record, jr_code_move, code_size) ? -EINVAL : 0;
 	return place(dump, record, function, FIELD(dump, record, jr_code_move, new_code_addr));
 }
@@ -354,7 +356,9 @@ static void read_records(struct jitdump *dump, size_t end)
 		if (size < sizeof(struct jr_prefix))
 			return stop(dump, "damaged, and unreadable from there on");
 		if (size > JITDUMP__MAX_RECORD_SIZE)
-			return stop(dump, "has a record of over 256 MiB, and is unreadable from there on");
+			return stop(
+				dump,
+				"has a record of over 256 MiB, and is unreadable from there on");
 		if (size > end - dump->pos)
 			break;
 

@@ -57,8 +57,8 @@ static void put_symbol_table(struct elf_writer *out, const char *name, u64 size)
 		.entsize = out->format.is_64_bit ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym),
 	};
 
-	symtab.link = elf_writer__section(
-		out, (struct new_section){ .name = ".strtab", .type = SHT_STRTAB });
+	symtab.link = elf_writer__section(out, (struct new_section){ .name = ".strtab",
+								     .type = SHT_STRTAB });
 	elf_writer__string(out, "");
 	elf_writer__string(out, name);
 

@@ -43,7 +43,8 @@ static int write_objects(const struct jit_source *source, struct build_id *ids)
 	for (size_t i = 0; i < source->dump.nr_functions; i++) {
 		const struct jit_function *function = &source->dump.functions[i];
 		size_t size;
-		u8 *image = jit_image__new(&source->dump, function, &source->format, &ids[i], &size);
+		u8 *image =
+			jit_image__new(&source->dump, function, &source->format, &ids[i], &size);
 		int err;
 
 		jit_source__object_name(source, function, source->file->path, path, sizeof(path));
@@ -134,7 +135,8 @@ static int inject_dump(const struct jit_injection *mapping, struct thread *threa
 
 int jit__inject(const struct jit_injection *mapping)
 {
-	struct thread *thread = machine__findnew_thread(mapping->machine, mapping->pid, mapping->tid);
+	struct thread *thread =
+		machine__findnew_thread(mapping->machine, mapping->pid, mapping->tid);
 	struct jit_source *source;
 	int ret;
 

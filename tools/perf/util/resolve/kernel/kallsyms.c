@@ -55,7 +55,8 @@ static const char *module_of(const struct kallsyms *kallsyms, const struct range
 	return range->value & IN_MODULE ? name + strlen(name) + 1 : "";
 }
 
-static bool same_module(const struct kallsyms *kallsyms, const struct range *a, const struct range *b)
+static bool same_module(const struct kallsyms *kallsyms, const struct range *a,
+			const struct range *b)
 {
 	return !((a->value | b->value) & IN_MODULE) ||
 	       !strcmp(module_of(kallsyms, a), module_of(kallsyms, b));
@@ -178,7 +179,7 @@ void kallsyms__put(struct kallsyms *kallsyms)
 	free(kallsyms);
 }
 
-#define kallsyms__for_each(kallsyms, range)         \
+#define kallsyms__for_each(kallsyms, range)       \
 	for (range = (kallsyms)->symbols.entries; \
 	     range < (kallsyms)->symbols.entries + (kallsyms)->symbols.nr; range++)
 
@@ -186,7 +187,8 @@ bool kallsyms__address(const struct kallsyms *kallsyms, const char *name, u64 *a
 {
 	const struct range *range;
 
-	kallsyms__for_each(kallsyms, range) {
+	kallsyms__for_each(kallsyms, range)
+	{
 		if (!(range->value & IN_MODULE) && !strcmp(name_of(kallsyms, range), name)) {
 			*addr = range->start;
 			return true;
@@ -253,7 +255,8 @@ static int load_core(struct kallsyms *kallsyms, struct map *map, u64 delta)
 	const struct range *range;
 	struct ranges core = {};
 
-	kallsyms__for_each(kallsyms, range) {
+	kallsyms__for_each(kallsyms, range)
+	{
 		bool is_outside = range->start - delta - map__start(map) >= map__size(map);
 
 		/* A stray symbol among the modules would stretch the kernel's map over them. */
@@ -280,7 +283,7 @@ static int by_module(const void *a, const void *b, void *kallsyms)
 {
 	const struct range *left = a, *right = b;
 
-	return strcmp(module_of(kallsyms, left), module_of(kallsyms, right)) ?:
+	return strcmp(module_of(kallsyms, left), module_of(kallsyms, right))	   ?:
 		       (left->start > right->start) - (left->start < right->start) ?:
 		       (left->value > right->value) - (left->value < right->value);
 }
@@ -309,10 +312,12 @@ static int load_module(struct map *map, void *data)
 	struct ranges ranges = {};
 	u64 base = 0;
 
-	if (!dso__is_kmod(dso) || dso__has_symbols(dso) || (search->is_wanted && !search->is_wanted(dso)))
+	if (!dso__is_kmod(dso) || dso__has_symbols(dso) ||
+	    (search->is_wanted && !search->is_wanted(dso)))
 		return 0;
-	for (; end < search->nr && !strcmp(module_of(kallsyms, &search->symbols[end]),
-					   dso__short_name(dso)); end++) {
+	for (; end < search->nr &&
+	       !strcmp(module_of(kallsyms, &search->symbols[end]), dso__short_name(dso));
+	     end++) {
 		const struct range *range = &search->symbols[end];
 
 		/* After a reboot or a reload, the module lies some whole pages away. */
@@ -337,7 +342,8 @@ int kallsyms__load_modules(struct kallsyms *kallsyms, struct maps *kmaps,
 
 	if (!symbol_conf.use_modules)
 		return 0;
-	kallsyms__for_each(kallsyms, range) {
+	kallsyms__for_each(kallsyms, range)
+	{
 		if (range->value & IN_MODULE)
 			add_moved(&modules, range, 0);
 	}
@@ -376,7 +382,8 @@ int kallsyms__load_for_kcore(struct kallsyms *kallsyms, struct maps *kmaps, stru
 	struct map *map = NULL;
 	struct range *range;
 
-	kallsyms__for_each(kallsyms, range) {
+	kallsyms__for_each(kallsyms, range)
+	{
 		struct range moved = *range;
 
 		if (!map || range->start - map__start(map) >= map__size(map)) {

@@ -20,7 +20,8 @@
 
 static bool is_live(struct machine *machine)
 {
-	struct perf_session *session = machine->machines ? machines__session(machine->machines) : NULL;
+	struct perf_session *session = machine->machines ? machines__session(machine->machines) :
+							   NULL;
 
 	return !session || !session->data || perf_data__is_write(session->data);
 }

@@ -107,7 +107,8 @@ static void entry__add_companions(struct entry *entry __maybe_unused,
 /* The separate file that does most, or NULL. MiniDebugInfo travels inside the image. */
 static struct object_file *separate_file(struct dso *dso, const struct object_file *image)
 {
-	static const enum object_role roles[] = { OBJECT_DWARF, OBJECT_SYMBOLS, OBJECT_DEBUG_FRAME };
+	static const enum object_role roles[] = { OBJECT_DWARF, OBJECT_SYMBOLS,
+						  OBJECT_DEBUG_FRAME };
 
 	for (size_t i = 0; i < ARRAY_SIZE(roles); i++) {
 		struct object_file *file = dso__file(dso, roles[i]);
@@ -122,7 +123,8 @@ static struct object_file *separate_file(struct dso *dso, const struct object_fi
 static void entry__add_files(struct entry *entry)
 {
 	struct dso *dso = entry->dso;
-	struct object_file *image = dso__file(dso, OBJECT_IMAGE), *debug = separate_file(dso, image);
+	struct object_file *image = dso__file(dso, OBJECT_IMAGE),
+			   *debug = separate_file(dso, image);
 	struct object_file *first = image ?: debug, *dwarf = dso__file(dso, OBJECT_DWARF);
 	bool is_vdso = dso__is_vdso(dso);
 
@@ -130,7 +132,8 @@ static void entry__add_files(struct entry *entry)
 		return;
 	if (!build_id_cache__cached(entry->build_id) &&
 	    build_id_cache__add(entry->build_id, first->path, first->path, /*nsi=*/NULL,
-				/*is_kallsyms=*/false, is_vdso, dso__long_name(dso), /*root_dir=*/NULL))
+				/*is_kallsyms=*/false, is_vdso, dso__long_name(dso),
+				/*root_dir=*/NULL))
 		entry->err = -errno;
 	entry__add(entry, image, is_vdso ? "vdso" : "elf");
 	entry__add(entry, debug, "debug");
@@ -148,7 +151,8 @@ static int cache_dso(struct dso *dso, struct machine *machine, void *with_hits)
 		return 0;
 	if (!dso__has_build_id(dso)) {
 		if (!dso__kernel(dso) && dso__local_file(dso, OBJECT_IMAGE))
-			pr_warning("%s has no build id, so it cannot be cached.\n", dso__long_name(dso));
+			pr_warning("%s has no build id, so it cannot be cached.\n",
+				   dso__long_name(dso));
 		return 0;
 	}
 	build_id__snprintf(dso__bid(dso), entry.build_id, sizeof(entry.build_id));

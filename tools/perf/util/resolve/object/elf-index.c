@@ -136,8 +136,8 @@ static int add_table(struct elf_index *index, enum source source, struct object_
 		if (sym.st_size)
 			err = ranges__add(&index->base.ranges, start, start + sym.st_size, value);
 		else
-			err = ranges__add(&index->base.ranges, start, start + max(limit, vaddr) - vaddr,
-					  value | UNSIZED);
+			err = ranges__add(&index->base.ranges, start,
+					  start + max(limit, vaddr) - vaddr, value | UNSIZED);
 	}
 	free(sections);
 	return err;
@@ -164,8 +164,8 @@ static int add_module_stubs(struct elf_index *index)
 {
 	const struct elf_segment *stubs = &index->layout->segments[index->layout->nr - 1];
 
-	return ranges__add(&index->base.ranges, stubs->file_offset, stubs->file_offset + stubs->size,
-			   (u32)SOURCE_PLT << SOURCE_SHIFT);
+	return ranges__add(&index->base.ranges, stubs->file_offset,
+			   stubs->file_offset + stubs->size, (u32)SOURCE_PLT << SOURCE_SHIFT);
 }
 
 static enum source range__source(const struct range *range)
@@ -198,7 +198,7 @@ static void end_unsized_symbols(struct ranges *ranges)
 }
 
 static int elf_index__fill(struct elf_index *index, struct object_file *symbols,
-			      struct object_file *image)
+			   struct object_file *image)
 {
 	bool has_symtab = elf_symbols__init(&index->tables[SOURCE_SYMTAB], symbols, SHT_SYMTAB);
 	/* MiniDebugInfo leaves out what the image's dynamic table has. */

@@ -9,8 +9,9 @@
 
 #define ELF_SIZEOF(file, type) ((file)->is_64_bit ? sizeof(Elf64_##type) : sizeof(Elf32_##type))
 
-#define READ_FIELD(file, type, field) \
-	read_uint((file)->data + offsetof(type, field), sizeof(((type *)0)->field), (file)->big_endian)
+#define READ_FIELD(file, type, field)                                               \
+	read_uint((file)->data + offsetof(type, field), sizeof(((type *)0)->field), \
+		  (file)->big_endian)
 
 #define EHDR_FIELD(file, field)                                    \
 	((file)->is_64_bit ? READ_FIELD(file, Elf64_Ehdr, field) : \
@@ -84,7 +85,8 @@ void elf_file__repair_sections(struct object_file *file)
 
 	find_section_names(file);
 	elf__for_each_section(file->elf, scn, &shdr) {
-		bool has_bytes = shdr.sh_type != SHT_NOBITS && shdr.sh_type != SHT_NULL && shdr.sh_size;
+		bool has_bytes = shdr.sh_type != SHT_NOBITS && shdr.sh_type != SHT_NULL &&
+				 shdr.sh_size;
 
 		if (has_bytes && !object_file__holds(file, shdr.sh_offset, shdr.sh_size))
 			shdr = (GElf_Shdr){ .sh_type = SHT_NULL };

@@ -101,7 +101,8 @@ bool dso__uses_symbol_index(struct dso *dso)
 {
 	const struct dso_resolved *resolved = dso__resolved(dso);
 
-	return resolved->symbols_pending || (resolved->symbol_index && resolved->symbol_index->nested);
+	return resolved->symbols_pending ||
+	       (resolved->symbol_index && resolved->symbol_index->nested);
 }
 
 struct symbol *dso__find_indexed_symbol(struct dso *dso, u64 addr)

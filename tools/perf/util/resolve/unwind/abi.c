@@ -98,7 +98,7 @@ static const struct signal_trampoline i386_trampolines[] = {
 };
 
 static const struct saved_run i386_signal_regs[] = {
-	{ 7, 4, 1 }, { 6, 5, 1 }, { 5, 6, 1 }, { 4, 7, 1 }, { 3, 8, 1 },
+	{ 7, 4, 1 }, { 6, 5, 1 },  { 5, 6, 1 },	 { 4, 7, 1 },	{ 3, 8, 1 },
 	{ 2, 9, 1 }, { 1, 10, 1 }, { 0, 11, 1 }, { PC, 14, 1 }, {},
 };
 
@@ -145,7 +145,8 @@ static const struct saved_run riscv_signal_regs[] = { { PC, 0, 1 }, { 1, 1, 31 }
 
 #define RISCV                                                                             \
 	.e_machine = EM_RISCV, .nr_gprs = 32, .sp = 2, .fp = 8, .lr = 1, .insn_align = 2, \
-	.callee_saved = REGS(8, 9) | REGS(18, 27), .little_endian_code = true, .calls = riscv_calls
+	.callee_saved = REGS(8, 9) | REGS(18, 27), .little_endian_code = true,            \
+	.calls = riscv_calls
 
 /* .eh_frame calls the link register 65. perf, and some .debug_frame sections, say 108. */
 #define POWERPC                                                                                \

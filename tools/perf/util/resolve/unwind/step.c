@@ -49,7 +49,8 @@ static bool cfa_from_frame_record(const struct unwind_rule *rule, const struct u
  * below the stack pointer, and on s390 in a floating-point register.
  */
 static noinline enum unwind_end cfa_without_frame_pointer(const struct unwind_rule *rule,
-							  const struct unwind_state *state, u64 *cfa)
+							  const struct unwind_state *state,
+							  u64 *cfa)
 {
 	const struct unwind_abi *abi = state->abi;
 	const struct reg_rule *slot = unwind_rule__get(rule, abi->sp);

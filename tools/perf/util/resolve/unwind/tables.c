@@ -256,7 +256,8 @@ static void plt_rule(const struct object_file *image, const struct unwind_abi *a
 	for (u64 back = pattern.size; back < push->reach; back += pattern.size) {
 		if (is_insn(image, abi, vaddr - back, &pattern)) {
 			rule->cfa.offset = push->size;
-			unwind_rule__set(rule, reg_at(UNWIND_REG_PC, UNWIND_REG_CFA, -abi->word_size));
+			unwind_rule__set(rule,
+					 reg_at(UNWIND_REG_PC, UNWIND_REG_CFA, -abi->word_size));
 		}
 	}
 }
@@ -269,7 +270,8 @@ static bool arm_rule(const struct unwind_tables *tables, const struct unwind_abi
 	bool at_call = vaddr % abi->insn_align;
 
 	return (!at_call && arm__epilogue_rule(image, abi, vaddr, rule)) ||
-	       exidx__rule(image, tables->exidx.p_vaddr, tables->exidx.p_filesz, abi, vaddr, rule) ||
+	       exidx__rule(image, tables->exidx.p_vaddr, tables->exidx.p_filesz, abi, vaddr,
+			   rule) ||
 	       (at_call && arm__epilogue_rule(image, abi, vaddr, rule));
 }
 

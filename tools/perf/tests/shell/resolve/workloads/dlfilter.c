@@ -17,7 +17,7 @@ int filter_event(void *data, const struct perf_dlfilter_sample *sample, void *ct
 	if (!place || !place->sym || !file)
 		return 1;
 	perf_dlfilter_fns.object_code(ctx, sample->ip, code, sizeof(code));
-	printf("%s %s:%u %02x%02x\n", place->sym, strrchr(file, '/') ? strrchr(file, '/') + 1 : file,
-	       line, code[0], code[1]);
+	printf("%s %s:%u %02x%02x\n", place->sym,
+	       strrchr(file, '/') ? strrchr(file, '/') + 1 : file, line, code[0], code[1]);
 	return 1;
 }

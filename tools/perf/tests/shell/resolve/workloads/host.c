@@ -211,7 +211,8 @@ SHAPE(generated)
 		address = (long)dlsym(library, "leaf");
 		dlclose(library);
 	}
-	code = map((void *)(address & -PAGE), 2 * PAGE, ANONYMOUS | (address ? MAP_FIXED : 0), -1, 0);
+	code = map((void *)(address & -PAGE), 2 * PAGE, ANONYMOUS | (address ? MAP_FIXED : 0), -1,
+		   0);
 	first(memcpy(code + address % PAGE, loop, sizeof(loop)));
 	KEEP(0);
 }

@@ -75,8 +75,9 @@ static inline void recording__write_pipe(const struct recording *recording, int 
 	uint64_t header[2] = { RECORDING_MAGIC, sizeof(header) }, feature = HEADER_ARCH;
 	struct perf_event_header attr = { RECORD_HEADER_ATTR, 0,
 					  sizeof(attr) + sizeof(recording->attr) };
-	struct perf_event_header arch = { RECORD_HEADER_FEATURE, 0,
-					  sizeof(arch) + sizeof(feature) + sizeof(recording->arch) };
+	struct perf_event_header arch = {
+		RECORD_HEADER_FEATURE, 0, sizeof(arch) + sizeof(feature) + sizeof(recording->arch)
+	};
 
 	write_all(fd, header, sizeof(header));
 	write_all(fd, &attr, sizeof(attr));
