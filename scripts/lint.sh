@@ -1,58 +1,76 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# lint.sh [--fix]: check our own files and patches. --fix only reformats the C files.
+# lint.sh [--fix] [FILE...]: check our own files and patches, or only these files and folders.
+#
+# --fix only reformats the C files. CHECKS="format shell" picks checks.
 
 # shellcheck source=scripts/series-lib.sh
 . "$(dirname "$0")/series-lib.sh"
 
+read -ra checks <<<"${CHECKS:-format files patches shell tidy}"
+if [ "${1:-}" = --fix ]; then
+	checks=(fix)
+	shift
+elif [ $# = 0 ] && [ -z "${CHECKS:-}" ]; then
+	checks+=(series)
+fi
+[ $# != 0 ] || set -- "$top"/{.ci,scripts,tools}
+realpath -e --relative-to="$top" -- "$@" >"$scratch/roots"
 cd "$top"
-mapfile -t c_files < <(find tools scripts -name '*.[ch]' -o -name '*.cpp' | LC_ALL=C sort)
-mapfile -t scripts < <(find .ci scripts tools -name '*.sh' -o -path .ci/run | LC_ALL=C sort)
-mapfile -t sources < <(our_files | grep '^tools/perf/.*\.c$' | grep -v '^tools/perf/tests/')
+xargs -d '\n' -I {} find {} -type f <"$scratch/roots" | LC_ALL=C sort -u >"$scratch/files"
+
+# files REGEX: those to check.
+files() { grep -E "$1" "$scratch/files" || true; }
+
+each() { xargs -r -d '\n' -P "$(nproc)" "$@"; }
 
 # The kernel's style at the width that checkpatch allows, and with our loop macros.
-style=$build/clang-format.yaml
-sed -e 's/^ColumnLimit:.*/ColumnLimit: 100/' \
-	-e "s/^ForEachMacros:/&\n  - 'elf__for_each_section'/" "$base_tree/.clang-format" >"$style"
+format() {
+	local macros
 
-if [ "${1:-}" = --fix ]; then
-	clang-format-19 -i --style="file:$style" "${c_files[@]}"
-	exit
-fi
+	macros=$(grep -rhoP '^#define \K\w*for_each\w*' tools --include='*.[ch]' |
+		sort -u | sed "s/.*/\\\\n  - '&'/" | tr -d '\n')
+	sed -e 's/^ColumnLimit:.*/ColumnLimit: 100\nPenaltyBreakOpenParenthesis: 100000/' \
+		-e "s/^ForEachMacros:/&$macros/" "$base_tree/.clang-format" >"$scratch/style"
+	files '\.(c|h|cpp)$' | each clang-format-19 --style="file:$scratch/style" "$@"
+}
 
-check_format() { clang-format-19 --dry-run --Werror --style="file:$style" "${c_files[@]}"; }
+check_fix() { format -i; }
+
+check_format() { format --dry-run --Werror; }
 
 check_files() {
-	printf '%s\n' "${c_files[@]/#/$top/}" | grep -v '\.cpp$' |
-		checkpatch --ignore "$(checkpatch_ignores files)" --file
+	files '\.[ch]$' | sed "s|^|$top/|" | checkpatch --ignore "$(checkpatch_ignores files)" --file
 }
 
 # Sign-offs are for whoever submits the series.
 check_patches() {
-	printf '%s\n' "$patches"/*.patch |
+	files '\.patch$' | sed "s|^|$top/|" |
 		checkpatch --ignore "$(checkpatch_ignores 'files|patches')" --no-signoff
 }
 
-# Kbuild keeps each object's command line, -Werror included.
+# Kbuild keeps each object's command line.
 check_tidy() {
-	local flags
+	local command=$build/obj/util/resolve/.ranges.o.cmd flags
 
-	flags=$(grep -h '^cmd_' "$build/obj/util/resolve/.ranges.o.cmd" |
-		grep -oE -- ' (-[ID]|-std=)[^ ]+' | grep -v BUILD_STR | tr -d '\n')
-	grep -q -- ' -Werror ' "$build/obj/util/resolve/.ranges.o.cmd" ||
-		die "perf was built without -Werror."
-	# shellcheck disable=SC2086
-	printf '%s\n' "${sources[@]#tools/perf/}" | (cd "$work_tree/tools/perf" &&
-		xargs -P "$(nproc)" -I {} clang-tidy-19 --quiet --config-file="$top/.clang-tidy" {} \
-			-- $flags 2>&1) | { ! grep -v 'warnings\? generated\.$'; }
+	[ -f "$command" ] || die "clang-tidy needs the flags of a build. Run make first."
+	grep -q -- ' -Werror ' "$command" || die "perf was built without -Werror."
+	read -ra flags < <(grep -h '^cmd_' "$command" | grep -oE -- ' (-[ID]|-std=)[^ ]+' |
+		grep -v BUILD_STR | paste -s)
+	files '^tools/perf/.*\.c$' | sed '/^tools\/perf\/tests\//d; s|^tools/perf/||' | (
+		cd "$work_tree/tools/perf"
+		each -I {} clang-tidy-19 --quiet --config-file="$top/.clang-tidy" {} -- "${flags[@]}" 2>&1
+	) | sed '/warnings\? generated\.$/d'
 }
 
-check_shell() { shellcheck --external-sources --source-path=SCRIPTDIR "${scripts[@]}"; }
+check_shell() {
+	files '\.sh$|^\.ci/run$' | each -n 16 shellcheck --external-sources --source-path=SCRIPTDIR
+}
 
 check_series() { scripts/series.sh check; }
 
 status=0
-for check in series format files patches shell tidy; do
+for check in "${checks[@]}"; do
 	say "lint: $check"
 	"check_$check" || status=1
 done

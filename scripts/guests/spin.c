@@ -13,11 +13,7 @@
 #define ROUNDS 40000
 
 /* A macro, so that the whole loop is on one line. */
-#define COUNT_DOWN(n)                          \
-	({                                     \
-		while (--(n))                  \
-			OPTIMIZER_HIDE_VAR(n); \
-	})
+#define COUNT_DOWN(n) ({ while (--(n)) OPTIMIZER_HIDE_VAR(n); })
 
 static u8 zeros[SZ_16K];
 

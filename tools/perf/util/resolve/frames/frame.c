@@ -97,8 +97,9 @@ struct inline_node *frame__inlines(struct frame *frame, struct map *map)
 		return frame->inlines;
 
 	frame->inlines_known = true;
-	frame->inlines = dso__parse_addr_inlines(
-		map__dso(map), map__rip_2objdump(map, frame->file_offset), frame->sym);
+	frame->inlines = dso__parse_addr_inlines(map__dso(map),
+						 map__rip_2objdump(map, frame->file_offset),
+						 frame->sym);
 	return frame->inlines;
 }
 

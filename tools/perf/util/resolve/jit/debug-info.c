@@ -51,26 +51,16 @@ static bool changes_file(const struct jit_line *lines, size_t idx)
 
 static void put_line_header(struct elf_writer *out, const struct jit_line *lines, size_t nr)
 {
+	/* clang-format off */
 	static const u8 fixed[] = {
 		1, /* minimum_instruction_length */
 		1, /* default_is_stmt */
-		0,
-		1, /* line_base and line_range, which only special opcodes use */
+		0, 1, /* line_base and line_range, which only special opcodes use */
 		DW_LNS_set_isa + 1, /* opcode_base */
-		0,
-		1,
-		1,
-		1,
-		1,
-		0,
-		0,
-		0,
-		1,
-		0,
-		0,
-		1, /* standard_opcode_lengths */
+		0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1, /* standard_opcode_lengths */
 		0, /* no include_directories */
 	};
+	/* clang-format on */
 	size_t start = begin_length(out);
 
 	elf_writer__bytes(out, fixed, sizeof(fixed));
@@ -123,20 +113,16 @@ static void put_line_table(struct elf_writer *out, u64 vaddr, u32 size,
 
 static void put_compile_unit(struct elf_writer *out, u64 vaddr, u32 size)
 {
+	/* clang-format off */
 	static const u8 abbrevs[] = {
-		UNIT_ABBREV,
-		DW_TAG_compile_unit,
-		DW_CHILDREN_no,
-		DW_AT_stmt_list,
-		DW_FORM_data4,
-		DW_AT_low_pc,
-		DW_FORM_addr,
-		DW_AT_high_pc,
-		DW_FORM_addr,
-		0,
-		0,
+		UNIT_ABBREV, DW_TAG_compile_unit, DW_CHILDREN_no,
+		DW_AT_stmt_list, DW_FORM_data4,
+		DW_AT_low_pc, DW_FORM_addr,
+		DW_AT_high_pc, DW_FORM_addr,
+		0, 0,
 		0,
 	};
+	/* clang-format on */
 	size_t start = begin_unit(out, ".debug_info", DWARF_VERSION);
 
 	elf_writer__uint(out, 0, sizeof(u32)); /* debug_abbrev_offset */

@@ -356,9 +356,8 @@ static void read_records(struct jitdump *dump, size_t end)
 		if (size < sizeof(struct jr_prefix))
 			return stop(dump, "damaged, and unreadable from there on");
 		if (size > JITDUMP__MAX_RECORD_SIZE)
-			return stop(
-				dump,
-				"has a record of over 256 MiB, and is unreadable from there on");
+			return stop(dump,
+				    "has a record of over 256 MiB, and is unreadable from there on");
 		if (size > end - dump->pos)
 			break;
 

@@ -23,8 +23,8 @@ static void put_code(struct elf_writer *out, const struct jitdump *dump,
 	if (!jitdump__unwinding(dump, function, &unwinding))
 		return;
 
-	elf_writer__section(
-		out, (struct new_section){ .name = ".eh_frame", .flags = SHF_ALLOC, .align = 8 });
+	elf_writer__section(out, (struct new_section){
+					 .name = ".eh_frame", .flags = SHF_ALLOC, .align = 8 });
 	elf_writer__bytes(out, unwinding.data, unwinding.eh_frame_size);
 	elf_writer__section(out,
 			    (struct new_section){ .name = ".eh_frame_hdr", .flags = SHF_ALLOC });

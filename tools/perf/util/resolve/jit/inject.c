@@ -97,11 +97,14 @@ static int write_events(const struct jit_injection *mapping, struct thread *thre
 		sample.time = jit_source__time(source, placement);
 		jit_source__object_name(source, function, dump_path, name, sizeof(name));
 		mark_hit(mapping->machine, thread, name, bid);
-		err = perf_event__synthesize_mmap2_build_id(
-			mapping->tool, &sample, mapping->machine, mapping->write,
-			PERF_RECORD_MISC_USER, sample.pid, sample.tid, placement->addr,
-			function->extent, JIT_IMAGE__TEXT_OFFSET, bid, PROT_READ | PROT_EXEC,
-			MAP_SHARED, name);
+		err = perf_event__synthesize_mmap2_build_id(mapping->tool, &sample,
+							    mapping->machine, mapping->write,
+							    PERF_RECORD_MISC_USER, sample.pid,
+							    sample.tid, placement->addr,
+							    function->extent,
+							    JIT_IMAGE__TEXT_OFFSET, bid,
+							    PROT_READ | PROT_EXEC, MAP_SHARED,
+							    name);
 	}
 	return err;
 }

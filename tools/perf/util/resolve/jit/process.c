@@ -111,8 +111,7 @@ static void jit_view__apply(struct jit_view *view, size_t idx)
 	struct span *old;
 
 	if (!view->source->has_clock) {
-		overlay__for_each(&view->live, old, start, end)
-		{
+		overlay__for_each(&view->live, old, start, end) {
 			if (!is_same_code(dump, &dump->placements[old->value], placement))
 				overlay__cover(&view->contested, max(start, old->start),
 					       min(end, old->end), 0);
@@ -143,9 +142,9 @@ static void jit_view__advance(struct jit_view *view, u64 now)
 static void warn_of_clock(struct machine_jit *jit, const struct jit_source *source)
 {
 	if (!jit->warned_of_clock)
-		pr_warning(
-			"%s: its clock is not the recording's, so JIT code at a reused address has no name. Record with %s.\n",
-			source->file->path, source->dump.arch_timestamps ? "no -k option" : "-k 1");
+		pr_warning("%s: its clock is not the recording's, so JIT code at a reused address has no name. Record with %s.\n",
+			   source->file->path,
+			   source->dump.arch_timestamps ? "no -k option" : "-k 1");
 	jit->warned_of_clock = true;
 }
 

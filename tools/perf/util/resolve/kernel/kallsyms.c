@@ -187,8 +187,7 @@ bool kallsyms__address(const struct kallsyms *kallsyms, const char *name, u64 *a
 {
 	const struct range *range;
 
-	kallsyms__for_each(kallsyms, range)
-	{
+	kallsyms__for_each(kallsyms, range) {
 		if (!(range->value & IN_MODULE) && !strcmp(name_of(kallsyms, range), name)) {
 			*addr = range->start;
 			return true;
@@ -255,8 +254,7 @@ static int load_core(struct kallsyms *kallsyms, struct map *map, u64 delta)
 	const struct range *range;
 	struct ranges core = {};
 
-	kallsyms__for_each(kallsyms, range)
-	{
+	kallsyms__for_each(kallsyms, range) {
 		bool is_outside = range->start - delta - map__start(map) >= map__size(map);
 
 		/* A stray symbol among the modules would stretch the kernel's map over them. */
@@ -342,8 +340,7 @@ int kallsyms__load_modules(struct kallsyms *kallsyms, struct maps *kmaps,
 
 	if (!symbol_conf.use_modules)
 		return 0;
-	kallsyms__for_each(kallsyms, range)
-	{
+	kallsyms__for_each(kallsyms, range) {
 		if (range->value & IN_MODULE)
 			add_moved(&modules, range, 0);
 	}
@@ -382,8 +379,7 @@ int kallsyms__load_for_kcore(struct kallsyms *kallsyms, struct maps *kmaps, stru
 	struct map *map = NULL;
 	struct range *range;
 
-	kallsyms__for_each(kallsyms, range)
-	{
+	kallsyms__for_each(kallsyms, range) {
 		struct range moved = *range;
 
 		if (!map || range->start - map__start(map) >= map__size(map)) {

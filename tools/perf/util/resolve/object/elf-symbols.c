@@ -127,9 +127,11 @@ static bool from_dynamic_segment(struct elf_symbols *table, struct object_file *
 	if (!entries || !names || !size || size > entries_size)
 		return false;
 
-	return elf_symbols__set(
-		table, elf_getdata_rawchunk(file->elf, entries - file->data, size, ELF_T_SYM),
-		(const char *)names, min(names_size, dynamic_value(dynamic, DT_STRSZ)));
+	return elf_symbols__set(table,
+				elf_getdata_rawchunk(file->elf, entries - file->data, size,
+						     ELF_T_SYM),
+				(const char *)names,
+				min(names_size, dynamic_value(dynamic, DT_STRSZ)));
 }
 
 bool elf_symbols__init(struct elf_symbols *table, struct object_file *file, GElf_Word type)

@@ -224,8 +224,9 @@ static void try_debugdata(struct walk *walk, enum dso_binary_type type)
 
 	/* It is part of the image, so it needs no check of its own. */
 	if (walk->role == OBJECT_SYMBOLS && search->image && !walk->best)
-		walk__offer(walk, object_search__keep(
-					  search, elf_file__open_debugdata(search->image), type));
+		walk__offer(walk,
+			    object_search__keep(search, elf_file__open_debugdata(search->image),
+						type));
 }
 
 /* Distributions keep a module's debug file uncompressed, under the module's path. */

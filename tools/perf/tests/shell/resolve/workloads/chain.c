@@ -10,11 +10,7 @@
 #if defined(__x86_64__) || defined(__i386__)
 #define COUNT_DOWN(n) asm volatile("1: dec %0; jnz 1b" : "+r"(n))
 #else
-#define COUNT_DOWN(n)                     \
-	({                                \
-		while (--(n))             \
-			asm volatile(""); \
-	})
+#define COUNT_DOWN(n) ({ while (--(n)) asm volatile(""); })
 #endif
 
 static INLINED void spin(long rounds)
