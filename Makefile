@@ -3,7 +3,7 @@
 # Each step is a script that knows when it has nothing to do, and Kbuild runs its own jobs.
 .NOTPARALLEL:
 .PHONY: all stock demo test test-guests lint bench refresh check-series clean help source tree
-.PHONY: install deb check-install export check-export check-configs compare-tests rebase
+.PHONY: install deb check-install export check-export check-configs check-clients compare-tests rebase
 
 all: tree ## build build/perf and build/libperf-jvmti.so
 	@scripts/build.sh "$(CURDIR)/build/linux" "$(CURDIR)/build" $(PERF_FLAGS)
@@ -59,8 +59,14 @@ check-configs: tree ## build without libunwind, libdw or libelf, with libbfd, an
 	@scripts/check-configs.sh $(CONFIGS)
 
 check-install: all ## test make install and make deb
-	@scripts/packages.sh install deb
+	@scripts/packages.sh install deb check-install
 	@scripts/tests/install.sh
+
+check-clients: all ## give our output to flame-graph tools and to hotspot
+	@scripts/packages.sh clients
+	@[ -d build/clients/node_modules/stackvis ] || \
+		npm install --silent --ignore-scripts --prefix build/clients stackvis@0.5.0
+	@scripts/tests/clients.sh
 
 compare-tests: all stock ## run perf's own tests on stock and on ours, and print what differs
 	@scripts/compare-tests.sh $(TESTS)
