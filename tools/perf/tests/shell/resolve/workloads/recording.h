@@ -12,20 +12,29 @@
 #define RECORDING_MAGIC 0x32454c4946524550ULL
 #define RECORD_HEADER_ATTR 64
 #define RECORD_HEADER_FEATURE 80
+#define HEADER_OSRELEASE 4
 #define HEADER_ARCH 6
 
 #define TASK_ID 1000
 
+struct header_string {
+	uint32_t size;
+	char text[60];
+};
+
 /* @size bytes of events are in @events. A sample has its ip and tid first. */
 struct recording {
 	struct perf_event_attr attr;
-	struct {
-		uint32_t size;
-		char name[12];
-	} arch;
+	struct header_string release, arch;
 	size_t size;
 	char events[1 << 23];
 };
+
+static inline void header_string__set(struct header_string *string, const char *text)
+{
+	string->size = sizeof(string->text);
+	strncpy(string->text, text, sizeof(string->text) - 1);
+}
 
 static inline void recording__init(struct recording *recording, const char *arch)
 {
@@ -33,8 +42,8 @@ static inline void recording__init(struct recording *recording, const char *arch
 	recording->attr.size = sizeof(recording->attr);
 	recording->attr.sample_period = 1;
 	recording->attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID;
-	recording->arch.size = sizeof(recording->arch.name);
-	strncpy(recording->arch.name, arch, sizeof(recording->arch.name) - 1);
+	header_string__set(&recording->release, "6.1.0-test");
+	header_string__set(&recording->arch, arch);
 }
 
 /* @size must be a multiple of 8. */
@@ -70,21 +79,27 @@ static inline void write_all(int fd, const void *data, size_t size)
 		abort();
 }
 
+static inline void write_feature(int fd, uint64_t feature, const struct header_string *string)
+{
+	struct perf_event_header header = { RECORD_HEADER_FEATURE, 0,
+					    sizeof(header) + sizeof(feature) + sizeof(*string) };
+
+	write_all(fd, &header, sizeof(header));
+	write_all(fd, &feature, sizeof(feature));
+	write_all(fd, string, sizeof(*string));
+}
+
 static inline void recording__write_pipe(const struct recording *recording, int fd)
 {
-	uint64_t header[2] = { RECORDING_MAGIC, sizeof(header) }, feature = HEADER_ARCH;
+	uint64_t header[2] = { RECORDING_MAGIC, sizeof(header) };
 	struct perf_event_header attr = { RECORD_HEADER_ATTR, 0,
 					  sizeof(attr) + sizeof(recording->attr) };
-	struct perf_event_header arch = {
-		RECORD_HEADER_FEATURE, 0, sizeof(arch) + sizeof(feature) + sizeof(recording->arch)
-	};
 
 	write_all(fd, header, sizeof(header));
 	write_all(fd, &attr, sizeof(attr));
 	write_all(fd, &recording->attr, sizeof(recording->attr));
-	write_all(fd, &arch, sizeof(arch));
-	write_all(fd, &feature, sizeof(feature));
-	write_all(fd, &recording->arch, sizeof(recording->arch));
+	write_feature(fd, HEADER_OSRELEASE, &recording->release);
+	write_feature(fd, HEADER_ARCH, &recording->arch);
 	write_all(fd, recording->events, recording->size);
 }
 
@@ -92,7 +107,7 @@ static inline void recording__write_file(const struct recording *recording, int 
 {
 	struct section {
 		uint64_t offset, size;
-	} no_ids = {}, arch;
+	} no_ids = {}, features[2];
 	struct {
 		uint64_t magic, size, attr_size;
 		struct section attrs, data, event_types;
@@ -101,19 +116,22 @@ static inline void recording__write_file(const struct recording *recording, int 
 		.magic = RECORDING_MAGIC,
 		.size = sizeof(header),
 		.attr_size = sizeof(recording->attr) + sizeof(no_ids),
-		.features = { 1 << HEADER_ARCH },
+		.features = { 1 << HEADER_OSRELEASE | 1 << HEADER_ARCH },
 	};
 
 	header.attrs = (struct section){ sizeof(header), header.attr_size };
 	header.data = (struct section){ sizeof(header) + header.attr_size, recording->size };
-	arch.offset = header.data.offset + header.data.size + sizeof(arch);
-	arch.size = sizeof(recording->arch);
+	features[0].offset = header.data.offset + header.data.size + sizeof(features);
+	features[0].size = sizeof(recording->release);
+	features[1].offset = features[0].offset + features[0].size;
+	features[1].size = sizeof(recording->arch);
 
 	write_all(fd, &header, sizeof(header));
 	write_all(fd, &recording->attr, sizeof(recording->attr));
 	write_all(fd, &no_ids, sizeof(no_ids));
 	write_all(fd, recording->events, recording->size);
-	write_all(fd, &arch, sizeof(arch));
+	write_all(fd, features, sizeof(features));
+	write_all(fd, &recording->release, sizeof(recording->release));
 	write_all(fd, &recording->arch, sizeof(recording->arch));
 }
 
