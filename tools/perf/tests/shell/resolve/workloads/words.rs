@@ -21,7 +21,9 @@ fn count_words(round: u64) -> usize {
 }
 
 fn main() {
-    for round in 0..30 {
+    let rounds = std::env::args().nth(1).map_or(30, |arg| arg.parse().unwrap());
+
+    for round in 0..rounds {
         black_box(count_words(round));
     }
 }
