@@ -12,15 +12,13 @@ dest=$build/sanitize
 reports=$dest/reports
 
 build() {
-	local ours=$dest/coverage.list
-	local cflags="-O1 -fsanitize=address,undefined,fuzzer-no-link"
+	# Only our code is to guide a fuzzer, and only that is worth the time to optimise.
+	# shellcheck disable=SC2016
+	local ours='$(if $(findstring /resolve/,$@),-O1 -fsanitize=fuzzer-no-link)'
 
-	mkdir -p "$dest"
-	# Counting edges slows code down, and only ours is to guide a fuzzer.
-	[ -f "$ours" ] || printf '%s\n' 'src:*resolve/*' 'fun:*' >"$ours"
 	"$top/scripts/build.sh" "$work_tree" "$dest" CC=clang CXX=clang++ DEBUG=1 WERROR=0 \
 		NO_LIBPYTHON=1 NO_JEVENTS=1 NO_LIBBPF=1 NO_PERF_READ_VDSO32=1 NO_PERF_READ_VDSOX32=1 \
-		EXTRA_CFLAGS="$cflags -fsanitize-coverage-allowlist=$ours"
+		EXTRA_CFLAGS="-O0 -gline-tables-only -fsanitize=address,undefined" CFLAGS_perf-util="$ours"
 }
 
 case ${1:-} in
