@@ -102,13 +102,14 @@ struct line_reader {
 	const char *file;
 };
 
-static struct line_reader line_reader(const struct jitdump *dump, size_t record)
+static struct line_reader line_reader(const struct jitdump *dump,
+				      const struct jit_function *function)
 {
 	return (struct line_reader){
 		.dump = dump,
-		.pos = record + sizeof(struct jr_code_debug_info),
-		.end = record + FIELD(dump, record, jr_prefix, total_size),
-		.nr_left = FIELD(dump, record, jr_code_debug_info, nr_entry),
+		.pos = function->lines + sizeof(struct jr_code_debug_info),
+		.end = function->lines + function->lines_size,
+		.nr_left = FIELD(dump, function->lines, jr_code_debug_info, nr_entry),
 		.file = "",
 	};
 }
@@ -145,7 +146,7 @@ static u64 ehdr_size(const struct jitdump *dump)
 
 static void study_lines(struct jitdump *dump, const struct jit_function *function)
 {
-	struct line_reader reader = line_reader(dump, function->lines);
+	struct line_reader reader = line_reader(dump, function);
 
 	for (bool first = true; !dump->has_early_line && line_reader__next(&reader);
 	     first = false) {
@@ -187,7 +188,7 @@ struct jit_line *jitdump__lines(const struct jitdump *dump, const struct jit_fun
 	if (!function->lines)
 		return NULL;
 
-	for (reader = line_reader(dump, function->lines); line_reader__next(&reader);) {
+	for (reader = line_reader(dump, function); line_reader__next(&reader);) {
 		if (reader.addr - base >= function->size)
 			continue;
 		if (realloc_array_as_needed(lines, allocated, *nr, NULL))
@@ -198,21 +199,6 @@ struct jit_line *jitdump__lines(const struct jitdump *dump, const struct jit_fun
 	if (lines)
 		qsort(lines, *nr, sizeof(*lines), by_offset);
 	return lines;
-}
-
-bool jitdump__unwinding(const struct jitdump *dump, const struct jit_function *function,
-			struct jit_unwinding *unwinding)
-{
-	size_t record = function->unwinding;
-
-	if (!record)
-		return false;
-	/* The specification has the header first. Every runtime follows perf, and has it last. */
-	unwinding->data = dump->data + record + sizeof(struct jr_code_unwinding_info);
-	unwinding->hdr_size = FIELD(dump, record, jr_code_unwinding_info, eh_frame_hdr_size);
-	unwinding->eh_frame_size =
-		FIELD(dump, record, jr_code_unwinding_info, unwinding_size) - unwinding->hdr_size;
-	return true;
 }
 
 /* A move starts like a load, as far as the process and thread. */
@@ -236,31 +222,34 @@ static int place(struct jitdump *dump, size_t record, u32 function, u64 addr)
 	return 0;
 }
 
-static void take_waiting_records(struct jitdump *dump, struct jit_function *function)
+static void take_lines(struct jitdump *dump, struct jit_function *function)
 {
-	long lines;
+	long record;
 
-	if (hashmap__delete(dump->waiting_lines, function->addr, NULL, &lines)) {
-		function->lines = lines;
-		study_lines(dump, function);
-	}
+	if (!hashmap__delete(dump->waiting_lines, function->addr, NULL, &record))
+		return;
+	function->lines = record;
+	function->lines_size = FIELD(dump, record, jr_prefix, total_size);
+	study_lines(dump, function);
+}
 
-	function->extent = function->size;
-	if (function->unwinding) {
-		u64 mapped = FIELD(dump, function->unwinding, jr_code_unwinding_info, mapped_size);
+/* The specification has the header first. Every runtime follows perf, and has it last. */
+static void take_unwinding(struct jitdump *dump, struct jit_function *function, size_t record)
+{
+	u64 size = FIELD(dump, record, jr_code_unwinding_info, unwinding_size);
+	u64 mapped = FIELD(dump, record, jr_code_unwinding_info, mapped_size);
 
-		if (mapped && mapped <= JITDUMP__MAX_RECORD_SIZE)
-			function->extent = ALIGN_8(function->size) + mapped;
-	}
+	function->unwinding = record + sizeof(struct jr_code_unwinding_info);
+	function->hdr_size = FIELD(dump, record, jr_code_unwinding_info, eh_frame_hdr_size);
+	function->eh_frame_size = size - function->hdr_size;
+	if (mapped && mapped <= JITDUMP__MAX_RECORD_SIZE)
+		function->extent = ALIGN_8(function->size) + mapped;
 }
 
 static int read_load(struct jitdump *dump, size_t record, size_t size)
 {
-	struct jit_function function = {
-		.name = record + sizeof(struct jr_code_load),
-		.unwinding = dump->waiting_unwinding,
-	};
-	size_t nr = dump->nr_functions;
+	struct jit_function function = { .name = record + sizeof(struct jr_code_load) };
+	size_t nr = dump->nr_functions, unwinding = dump->waiting_unwinding;
 	u64 code_size;
 
 	dump->waiting_unwinding = 0;
@@ -275,9 +264,12 @@ static int read_load(struct jitdump *dump, size_t record, size_t size)
 		return -EINVAL;
 
 	function.size = code_size;
+	function.extent = code_size;
 	function.addr = FIELD(dump, record, jr_code_load, code_addr);
 	function.index = FIELD(dump, record, jr_code_load, code_index);
-	take_waiting_records(dump, &function);
+	take_lines(dump, &function);
+	if (unwinding)
+		take_unwinding(dump, &function, unwinding);
 	if (!code_size)
 		return 0;
 

@@ -15,6 +15,8 @@
  * @index: Its code_index, or another number if an earlier function took that.
  * @addr: Where it was first loaded. Its lines are relative to this.
  * @name: This and the next three are offsets into the dump, and 0 where there is nothing.
+ * @unwinding: The contents of .eh_frame, directly followed by those of .eh_frame_hdr.
+ * @lines_size: This and the next two were checked when read. The file may have changed since.
  * @extent: Its size, with any unwind information that is mapped after it.
  */
 struct jit_function {
@@ -24,6 +26,9 @@ struct jit_function {
 	size_t code;
 	size_t lines;
 	size_t unwinding;
+	u32 lines_size;
+	u32 eh_frame_size;
+	u32 hdr_size;
 	u32 size;
 	u32 extent;
 };
@@ -88,16 +93,6 @@ struct jit_line {
 /* A function's lines in order of offset, for the caller to free. NULL if it has none. */
 struct jit_line *jitdump__lines(const struct jitdump *dump, const struct jit_function *function,
 				size_t *nr);
-
-/* The contents of .eh_frame, directly followed by those of .eh_frame_hdr. */
-struct jit_unwinding {
-	const u8 *data;
-	size_t eh_frame_size;
-	size_t hdr_size;
-};
-
-bool jitdump__unwinding(const struct jitdump *dump, const struct jit_function *function,
-			struct jit_unwinding *unwinding);
 
 /* Whether the dump's machine has 64-bit addresses. @otherwise where both kinds exist. */
 bool jitdump__is_64_bit(const struct jitdump *dump, bool otherwise);

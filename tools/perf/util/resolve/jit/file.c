@@ -22,6 +22,8 @@
 #include "util/symbol.h"
 #include "util/thread.h"
 
+#define NOT_OWNED "not owned by current user or root (use -f to override)"
+
 static u64 make_key(pid_t pid, u64 addr, u64 time)
 {
 	struct blake2s_ctx hash;
@@ -53,7 +55,7 @@ struct jit_file *thread__new_jit_file(struct thread *thread, const char *recorde
 		free(file);
 		return NULL;
 	}
-	if (nsi && nsinfo__need_setns(nsi) &&
+	if (nsi && (nsinfo__need_setns(nsi) || nsinfo__nstgid(nsi) != nsinfo__tgid(nsi)) &&
 	    asprintf(&file->in_container, "/proc/%d/root%s", nsinfo__pid(nsi), own_name) < 0)
 		file->in_container = NULL;
 
@@ -118,8 +120,9 @@ bool jit_file__exists(struct jit_file *file)
 	}
 	if (file->in_container && try_path(file, false, "", 0, file->in_container))
 		return true;
-	/* A perf map's recorded name has the pid as seen from here. A dump's is the container's. */
-	if (!(file->in_container && file->source) && try_path(file, false, "", 0, file->recorded))
+	/* Out here, a name with a container's pid is that of another process's file. */
+	if (!(file->in_container && file->has_inner_pid) &&
+	    try_path(file, false, "", 0, file->recorded))
 		return true;
 	return recording && try_path(file, true, recording, perf_basename(recording) - recording,
 				     perf_basename(file->recorded));
@@ -153,7 +156,7 @@ static const char *check(const struct jit_file *file, const struct stat *st)
 	if (!S_ISREG(st->st_mode))
 		return "not a regular file";
 	if (!may_trust(file, st->st_uid))
-		return "not owned by current user or root (use -f to override)";
+		return NOT_OWNED;
 	return NULL;
 }
 
@@ -173,6 +176,8 @@ int jit_file__open(struct jit_file *file)
 
 	/* Look first, since opening a device can do anything, and again at what was opened. */
 	fault = stat(file->path, &st) ? strerror(errno) : check(file, &st);
+	if (!fault && !lstat(file->path, &st) && !may_trust(file, st.st_uid))
+		fault = NOT_OWNED;
 	if (!fault) {
 		fd = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 		fault = fd < 0 || fstat(fd, &st) ? strerror(errno) : check(file, &st);

@@ -16,6 +16,7 @@ struct thread;
  * @next: The machine's next one.
  * @recorded: Its path on the recorded machine.
  * @in_container: Its path from here, while its process lives in a container. Or NULL.
+ * @has_inner_pid: The pid in @recorded is not the one that the recording knows.
  * @key: Stands in for a build id. It comes from the mapping that led to the file.
  * @path: Where jit_file__open() last found it, or NULL.
  * @is_copy: @path is not where the runtime wrote it.
@@ -27,6 +28,7 @@ struct jit_file {
 	struct machine *machine;
 	char *recorded;
 	char *in_container;
+	bool has_inner_pid;
 	u64 key;
 	pid_t pid;
 	char *path;

@@ -14,21 +14,21 @@
 static void put_code(struct elf_writer *out, const struct jitdump *dump,
 		     const struct jit_function *function)
 {
-	struct jit_unwinding unwinding;
+	const u8 *eh_frame = dump->data + function->unwinding;
 
 	elf_writer__section(out, (struct new_section){ .name = ".text",
 						       .flags = SHF_ALLOC | SHF_EXECINSTR,
 						       .align = 16 });
 	elf_writer__bytes(out, dump->data + function->code, function->size);
-	if (!jitdump__unwinding(dump, function, &unwinding))
+	if (!function->unwinding)
 		return;
 
 	elf_writer__section(out, (struct new_section){
 					 .name = ".eh_frame", .flags = SHF_ALLOC, .align = 8 });
-	elf_writer__bytes(out, unwinding.data, unwinding.eh_frame_size);
+	elf_writer__bytes(out, eh_frame, function->eh_frame_size);
 	elf_writer__section(out,
 			    (struct new_section){ .name = ".eh_frame_hdr", .flags = SHF_ALLOC });
-	elf_writer__bytes(out, unwinding.data + unwinding.eh_frame_size, unwinding.hdr_size);
+	elf_writer__bytes(out, eh_frame + function->eh_frame_size, function->hdr_size);
 }
 
 static void put_sym(struct elf_writer *out, u32 name, u8 info, u16 section, u64 value, u64 size)

@@ -11,12 +11,15 @@
 
 #include "file.h"
 #include "image.h"
+#include "overlay.h"
 #include "process.h"
 #include "source.h"
 #include "util/build-id.h"
 #include "util/debug.h"
 #include "util/dso.h"
 #include "util/machine.h"
+#include "util/map.h"
+#include "util/maps.h"
 #include "util/namespaces.h"
 #include "util/sample.h"
 #include "util/session.h"
@@ -60,7 +63,7 @@ static int write_objects(const struct jit_source *source, struct build_id *ids)
 	return 0;
 }
 
-/* If the output's header has build ids, this gets the object listed there, and cached. */
+/* This gets the object into the output's table of build ids. */
 static void mark_hit(struct machine *machine, struct thread *thread, const char *name,
 		     const struct build_id *bid)
 {
@@ -96,7 +99,8 @@ static int write_events(const struct jit_injection *mapping, struct thread *thre
 		sample.tid = sample.pid;
 		sample.time = jit_source__time(source, placement);
 		jit_source__object_name(source, function, dump_path, name, sizeof(name));
-		mark_hit(mapping->machine, thread, name, bid);
+		if (mapping->lists_build_ids)
+			mark_hit(mapping->machine, thread, name, bid);
 		err = perf_event__synthesize_mmap2_build_id(mapping->tool, &sample,
 							    mapping->machine, mapping->write,
 							    PERF_RECORD_MISC_USER, sample.pid,
@@ -136,23 +140,75 @@ static int inject_dump(const struct jit_injection *mapping, struct thread *threa
 	return err ?: source->injected;
 }
 
+/* Whether the output has executable JIT memory at @addr. If so, set its @start and @end. */
+static bool is_written(struct maps *maps, u64 addr, u64 *start, u64 *end)
+{
+	struct map *map = maps__find(maps, addr);
+	bool written = map && (map__prot(map) & PROT_EXEC) && map__is_jit_memory(map);
+
+	if (written) {
+		*start = map__start(map);
+		*end = map__end(map);
+	}
+	map__put(map);
+	return written;
+}
+
+static int write_piece(const struct jit_injection *mapping, u64 start, u64 end)
+{
+	struct perf_sample sample = *mapping->sample;
+	struct build_id none = {};
+
+	return perf_event__synthesize_mmap2_build_id(
+		mapping->tool, &sample, mapping->machine, mapping->write, PERF_RECORD_MISC_USER,
+		mapping->pid, mapping->tid, start, end - start,
+		mapping->pgoff + (start - mapping->start), &none, mapping->prot, mapping->flags,
+		mapping->name);
+}
+
+/*
+ * A reader would let this mapping replace the functions in it. But stacks also go
+ * through stubs that no dump describes, so write what lies between the functions.
+ * A mapping that grows is reported whole each time, and only its new part counts.
+ */
+static int write_around_functions(const struct jit_injection *mapping, struct maps *maps)
+{
+	u64 start = mapping->start, end = start + mapping->len, unused;
+	int err = 0;
+
+	if (!maps__first_jit_code(maps, start, end))
+		return 0;
+	if (!(mapping->prot & PROT_EXEC))
+		return 1;
+
+	while (start < end && is_written(maps, start, &unused, &start))
+		;
+	while (start < end && is_written(maps, end - 1, &end, &unused))
+		;
+	while (start < end && !err) {
+		const struct span *code = maps__first_jit_code(maps, start, end);
+
+		if (!code || code->start > start)
+			err = write_piece(mapping, start, code ? code->start : end);
+		start = code ? code->end : end;
+	}
+	return err ?: 1;
+}
+
 int jit__inject(const struct jit_injection *mapping)
 {
 	struct thread *thread =
 		machine__findnew_thread(mapping->machine, mapping->pid, mapping->tid);
 	struct jit_source *source;
-	int ret;
+	int ret = 0;
 
 	if (!thread)
 		return 0;
 	source = thread__add_jitdump(thread, mapping->name, mapping->start);
 	if (source)
 		ret = inject_dump(mapping, thread, source);
-	else
-		/* A reader would let this mapping replace the functions in it. */
-		ret = is_jit_memory(mapping->name) &&
-		      maps__has_jit_code(thread__maps(thread), mapping->start,
-					 mapping->start + mapping->len);
+	else if (is_jit_memory(mapping->name))
+		ret = write_around_functions(mapping, thread__maps(thread));
 	thread__put(thread);
 	return ret;
 }

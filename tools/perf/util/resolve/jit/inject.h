@@ -13,8 +13,11 @@ struct jit_injection {
 	struct machine *machine;
 	const struct perf_sample *sample;
 	pid_t pid, tid;
-	u64 start, len;
+	u64 start, len, pgoff;
+	u32 prot, flags;
 	const char *name;
+	/* The output gets a new table of build ids. */
+	bool lists_build_ids;
 };
 
 /**

@@ -24,6 +24,7 @@
  * struct jit_view - One jitdump as one process sees it.
  * @forked_at: When the process stopped sharing the code of the dump's own process.
  * @nr_applied: How many of the dump's placements have had their time.
+ * @changed: For maps__jit_code_changed().
  * @live: Address to index of placement.
  * @contested: Without a clock, the addresses that held more than one function.
  */
@@ -33,6 +34,7 @@ struct jit_view {
 	pid_t pid;
 	u64 forked_at;
 	size_t nr_applied;
+	bool changed;
 	struct overlay live;
 	struct overlay contested;
 };
@@ -118,6 +120,7 @@ static void jit_view__apply(struct jit_view *view, size_t idx)
 		}
 	}
 	overlay__cover(&view->live, start, end, idx);
+	view->changed = true;
 }
 
 static void jit_view__advance(struct jit_view *view, u64 now)
@@ -148,39 +151,58 @@ static void warn_of_clock(struct machine_jit *jit, const struct jit_source *sour
 	jit->warned_of_clock = true;
 }
 
+/* One dump's function at an address. */
+struct claim {
+	struct jit_source *source;
+	size_t idx;
+	u64 time;
+};
+
+/*
+ * Without a clock, a dump that was announced later takes the address. That is
+ * sure only if the other function came after it began, and so in another process.
+ */
+static bool is_in_doubt(const struct claim *older, const struct claim *newer)
+{
+	return !newer->source->has_clock &&
+	       older->source->dump.placements[older->idx].time <=
+		       newer->source->dump.placements[0].time;
+}
+
 static struct map *find_jit_code(struct maps *maps, u64 ip, const struct map *beneath)
 {
 	struct machine_jit *jit = &maps__machine(maps)->jit;
-	struct jit_source *newest = NULL;
-	u64 newest_time = 0;
-	size_t idx = 0;
-
-	/* A runtime maps or reprotects its own memory at any time. Only a file replaces code. */
-	if (beneath && !map__is_anonymous(beneath) &&
-	    !is_jit_memory(dso__long_name(map__dso(beneath))))
-		newest_time = RC_CHK_ACCESS(beneath)->time;
+	struct claim newest = {};
 
 	for (struct jit_view *view = *maps__jit_views(maps); view; view = view->next) {
-		struct jit_source *source = view->source;
+		struct claim claim = { .source = view->source };
 		const struct span *span;
-		u64 time;
 
 		jit_view__advance(view, jit->now);
 		span = overlay__find(&view->live, ip);
-		if (span && !source->has_clock)
-			warn_of_clock(jit, source);
-		if (!span || overlay__find(&view->contested, ip))
+		if (!span)
 			continue;
+		claim.idx = span->value;
+		claim.time = jit_source__time(claim.source, &claim.source->dump.placements[claim.idx]);
 
-		/* A sample that comes out of order may be older than the code that is there now. */
-		time = jit_source__time(source, &source->dump.placements[span->value]);
-		if (time < newest_time || (time > jit->now && source->has_clock))
+		if (!claim.source->has_clock) {
+			warn_of_clock(jit, claim.source);
+			if (newest.source ? is_in_doubt(&claim, &newest) :
+					    !!overlay__find(&view->contested, ip))
+				return NULL;
+		} else if (claim.time > jit->now) {
+			/* A sample that comes out of order is older than the code there now. */
 			continue;
-		newest = source;
-		newest_time = time + 1;
-		idx = span->value;
+		}
+		if (!newest.source || claim.time > newest.time)
+			newest = claim;
 	}
-	return newest ? jit_source__map(newest, idx) : NULL;
+
+	/* A runtime maps or reprotects its own memory at any time. Only a file replaces code. */
+	if (!newest.source ||
+	    (beneath && RC_CHK_ACCESS(beneath)->time > newest.time && !map__is_jit_memory(beneath)))
+		return NULL;
+	return jit_source__map(newest.source, newest.idx);
 }
 
 struct map *maps__find_code(struct maps *maps, u64 ip)
@@ -200,14 +222,29 @@ struct map *maps__find_code(struct maps *maps, u64 ip)
 	return map;
 }
 
-bool maps__has_jit_code(struct maps *maps, u64 start, u64 end)
+const struct span *maps__first_jit_code(struct maps *maps, u64 start, u64 end)
 {
+	const struct span *first = NULL, *span;
+
 	for (struct jit_view *view = *maps__jit_views(maps); view; view = view->next) {
 		jit_view__advance(view, maps__machine(maps)->jit.now);
-		if (overlay__first(&view->live, start, end))
-			return true;
+		span = overlay__first(&view->live, start, end);
+		if (span && (!first || span->start < first->start))
+			first = span;
 	}
-	return false;
+	return first;
+}
+
+bool maps__jit_code_changed(struct maps *maps)
+{
+	bool changed = false;
+
+	for (struct jit_view *view = *maps__jit_views(maps); view; view = view->next) {
+		jit_view__advance(view, maps__machine(maps)->jit.now);
+		changed |= view->changed;
+		view->changed = false;
+	}
+	return changed;
 }
 
 struct jit_source *maps__jitdump(struct maps *maps, unsigned int nth)
@@ -246,4 +283,9 @@ void maps__forget_jit_code(struct maps *maps)
 bool is_jit_memory(const char *name)
 {
 	return strstarts(name, "//anon") || strstarts(name, "[anon:") || strstarts(name, "/memfd:");
+}
+
+bool map__is_jit_memory(const struct map *map)
+{
+	return map__is_anonymous(map) || is_jit_memory(dso__long_name(map__dso(map)));
 }

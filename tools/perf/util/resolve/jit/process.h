@@ -9,6 +9,7 @@
 struct jit_source;
 struct map;
 struct maps;
+struct span;
 struct thread;
 
 /*
@@ -26,7 +27,11 @@ struct jit_source *thread__add_jitdump(struct thread *thread, const char *name, 
 /* maps__find_backed(), but JIT code comes first unless a file has been mapped over it. */
 struct map *maps__find_code(struct maps *maps, u64 ip);
 
-bool maps__has_jit_code(struct maps *maps, u64 start, u64 end);
+/* The lowest stretch of JIT code with an address in [@start, @end), or NULL. */
+const struct span *maps__first_jit_code(struct maps *maps, u64 start, u64 end);
+
+/* Whether a function has been placed since the last call, for a cache that goes by address. */
+bool maps__jit_code_changed(struct maps *maps);
 
 /* The @nth jitdump of the process, newest first, or NULL. */
 struct jit_source *maps__jitdump(struct maps *maps, unsigned int nth);
@@ -38,5 +43,6 @@ void maps__forget_jit_code(struct maps *maps);
 
 /* Whether a mapping of this name may be memory in which a runtime puts its code. */
 bool is_jit_memory(const char *name);
+bool map__is_jit_memory(const struct map *map);
 
 #endif /* __PERF_RESOLVE_PROCESS_H */

@@ -9,14 +9,15 @@
 #include <linux/string.h>
 #include <linux/time64.h>
 #include <linux/zalloc.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "file.h"
 #include "image.h"
+#include "resolve/object/mapping.h"
 #include "resolve/object/object.h"
 #include "util/data.h"
 #include "util/evlist.h"
@@ -25,9 +26,10 @@
 #include "util/map.h"
 #include "util/path.h"
 #include "util/session.h"
+#include "util/time-utils.h"
 #include "util/util.h"
 
-/* How often, on the recording's clock, to see whether a live process has written more. */
+/* How often to see whether a live process has written more, where the clocks do not tell. */
 #define REREAD_INTERVAL (10 * NSEC_PER_MSEC)
 
 bool is_jitdump_name(const char *name, pid_t *pid)
@@ -52,6 +54,7 @@ struct jit_source *thread__new_jit_source(struct thread *thread, const char *nam
 		return NULL;
 	}
 	file->source = source;
+	file->has_inner_pid = name_pid != file->pid;
 	source->file = file;
 	source->name_pid = name_pid;
 	source->mapped_at = file->machine->jit.now;
@@ -69,8 +72,8 @@ static void jit_source__delete(struct jit_source *source)
 	free(source->maps);
 	free(source->dsos);
 	jitdump__exit(&source->dump);
-	if (source->data)
-		munmap(source->data, source->size);
+	if (source->bytes.mapped)
+		object_file__unmap(&source->bytes);
 	free(source);
 }
 
@@ -113,8 +116,9 @@ static bool match_clock(struct jit_source *source, struct perf_session *session)
 	return true;
 }
 
-static void choose_format(struct jit_source *source, struct perf_env *env)
+static void choose_format(struct jit_source *source, struct perf_session *session)
 {
+	struct perf_env *env = perf_session__env(session);
 	struct elf_format *format = &source->format;
 	struct jitdump *dump = &source->dump;
 
@@ -124,54 +128,61 @@ static void choose_format(struct jit_source *source, struct perf_env *env)
 		format->e_machine = dump->e_machine;
 	dump->e_machine = format->e_machine;
 	format->is_64_bit = jitdump__is_64_bit(dump, perf_env__kernel_is_64_bit(env));
-	format->big_endian = dump->big_endian;
+	/* That of the code and its CFI, whichever the dump's own fields have. */
+	format->big_endian = host_is_bigendian() != session->header.needs_swap;
 }
 
 /* Map the file anew if it has grown. False if it cannot be read. */
 static bool map_file(struct jit_source *source)
 {
-	int fd = jit_file__open(source->file);
-	void *data = NULL;
+	struct object_file *bytes = &source->bytes;
+	int fd = jit_file__open(source->file), err = 0;
 	struct stat st;
 
 	if (fd < 0)
 		return false;
-	if (!fstat(fd, &st) && (u64)st.st_size > source->size)
-		data = mmap(NULL, st.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-	if (data == MAP_FAILED) {
-		jit_file__complain(source->file, strerror(errno));
-	} else if (data) {
-		if (source->data)
-			munmap(source->data, source->size);
-		source->data = data;
-		source->size = st.st_size;
-	}
+	if (!fstat(fd, &st) && (u64)st.st_size > bytes->size)
+		err = object_file__map(bytes, fd, st.st_size);
 	close(fd);
-	return data != MAP_FAILED;
+	if (err)
+		jit_file__complain(source->file, strerror(-err));
+	return !err;
+}
+
+/* The dump now has all that happened up to this time on the recording's clock, or about. */
+static u64 complete_until(const struct jit_source *source, u64 wall_clock)
+{
+	u64 now = source->file->machine->jit.now;
+
+	if (source->has_clock && !source->dump.arch_timestamps && wall_clock >= now)
+		return wall_clock;
+	return now + REREAD_INTERVAL;
 }
 
 void jit_source__read(struct jit_source *source)
 {
-	struct machine *machine = source->file->machine;
-	struct perf_session *session = machine->machines->session;
-	bool may_grow = session->data->is_pipe;
+	struct jit_file *file = source->file;
+	struct perf_session *session = file->machine->machines->session;
+	u64 wall_clock;
 
-	if (source->tried && (!may_grow || source->file->fault ||
-			      machine->jit.now < source->read_at + REREAD_INTERVAL))
+	if (source->is_final || file->machine->jit.now < source->next_read)
 		return;
-	source->tried = true;
-	source->read_at = machine->jit.now;
-	if (!map_file(source))
+	wall_clock = rdclock();
+	source->is_final = !session->data->is_pipe || (kill(file->pid, 0) && errno == ESRCH);
+	if (!map_file(source)) {
+		source->is_final = true;
 		return;
+	}
 
-	jitdump__read(&source->dump, source->data, source->size);
+	jitdump__read(&source->dump, source->bytes.data, source->bytes.size);
 	source->has_clock = match_clock(source, session);
-	choose_format(source, machine->env);
+	source->next_read = complete_until(source, wall_clock);
+	choose_format(source, session);
 
 	if (source->dump.fault)
-		jit_file__complain(source->file, source->dump.fault);
-	else if (source->dump.cut_off && !may_grow)
-		jit_file__complain(source->file, source->size ? "cut off" : "empty");
+		jit_file__complain(file, source->dump.fault);
+	else if (source->dump.cut_off && source->is_final)
+		jit_file__complain(file, source->bytes.size ? "cut off" : "empty");
 }
 
 u64 jit_source__time(const struct jit_source *source, const struct jit_placement *placement)

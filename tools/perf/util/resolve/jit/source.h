@@ -6,6 +6,7 @@
 
 #include "dump.h"
 #include "resolve/object/elf-writer.h"
+#include "resolve/object/file.h"
 #include "util/tsc.h"
 
 struct machine;
@@ -31,10 +32,9 @@ struct jit_source {
 	bool injected;
 
 	/* private: */
-	bool tried;
-	u64 read_at;
-	void *data;
-	size_t size;
+	bool is_final;
+	u64 next_read;
+	struct object_file bytes;
 	struct perf_tsc_conversion tsc;
 	struct dso **dsos;
 	struct map **maps;
@@ -47,7 +47,7 @@ bool is_jitdump_name(const char *name, pid_t *pid);
 struct jit_source *thread__new_jit_source(struct thread *thread, const char *name, pid_t name_pid,
 					  u64 addr);
 
-/* Read the dump, if that is yet to be done. From a pipe, also what it has gained since. */
+/* Read the dump, if that is yet to be done. Beside a live pipe, also what it has gained since. */
 void jit_source__read(struct jit_source *source);
 
 /* When @placement took effect, on the recording's clock. */

@@ -151,6 +151,27 @@ static bool sections_outvote_segments(struct object_file *file)
 	return !nr_for && nr_against > 1;
 }
 
+bool elf_file__is_fragment(const struct object_file *file)
+{
+	GElf_Phdr phdr;
+
+	return file->e_type == ET_DYN && !gelf_getphdr(file->elf, 1, &phdr);
+}
+
+/* The segment of a JIT's object has only the code, though the CFI is mapped after it. */
+static void add_unwind_sections(struct object_file *file)
+{
+	static const char *const names[] = { ".eh_frame", ".eh_frame_hdr" };
+	GElf_Shdr shdr;
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		if (elf__section(file->elf, names[i], &shdr) &&
+		    !elf_layout__at_vaddr(&file->layout, shdr.sh_addr))
+			add_to_layout(file, shdr.sh_offset, shdr.sh_addr, shdr.sh_size, shdr.sh_size,
+				      /*executable=*/false);
+	}
+}
+
 static void read_layout(struct object_file *file)
 {
 	GElf_Phdr phdr;
@@ -178,6 +199,8 @@ static void read_layout(struct object_file *file)
 					      shdr.sh_size, shdr.sh_flags & SHF_EXECINSTR);
 		}
 	}
+	if (elf_file__is_fragment(file))
+		add_unwind_sections(file);
 	elf_layout__finish(&file->layout);
 }
 

@@ -40,6 +40,9 @@ Elf_Data *elf__section_bytes(Elf *elf, const char *name);
 /* Make libdw overlook a section. Only our private copy of the file changes. */
 void elf__hide_section(Elf *elf, const char *name);
 
+/* No loader could load it: it is one piece of code, as perf inject writes for a JIT. */
+bool elf_file__is_fragment(const struct object_file *file);
+
 /* The first program header of type @p_type. */
 bool elf__segment(Elf *elf, GElf_Word p_type, GElf_Phdr *phdr);
 

@@ -62,6 +62,8 @@ int object_file__map(struct object_file *file, int fd, size_t size)
 
 	if (data == MAP_FAILED)
 		return -errno;
+	if (file->mapped)
+		object_file__unmap(file);
 	file->data = data;
 	file->size = size;
 	file->mapped = true;
