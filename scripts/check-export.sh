@@ -40,7 +40,7 @@ check_messages() { ! grep -H '^Adds: \|^\*\*\* BLURB' "$exported"/*.patch; }
 
 check_style() {
 	printf '%s\n' "${files[@]}" |
-		checkpatch --no-signoff --ignore "$(checkpatch_ignores 'files|patches')"
+		checkpatch --no-signoff --ignore "$(checkpatch_ignores 'files|programs|patches')"
 }
 
 check_builds() {

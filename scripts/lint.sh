@@ -7,7 +7,7 @@
 # shellcheck source=scripts/series-lib.sh
 . "$(dirname "$0")/series-lib.sh"
 
-read -ra checks <<<"${CHECKS:-format files patches shell tidy}"
+read -ra checks <<<"${CHECKS:-format files programs patches shell tidy}"
 if [ "${1:-}" = --fix ]; then
 	checks=(fix)
 	shift
@@ -19,8 +19,10 @@ realpath -e --relative-to="$top" -- "$@" >"$scratch/roots"
 cd "$top"
 xargs -d '\n' -I {} find {} -type f <"$scratch/roots" | LC_ALL=C sort -u >"$scratch/files"
 
+programs='(scripts|.*/workloads|.*/fuzz)/'
+
 # files REGEX: those to check.
-files() { grep -E "$1" "$scratch/files" || true; }
+files() { grep -P "$1" "$scratch/files" || true; }
 
 each() { xargs -r -d '\n' -P "$(nproc)" "$@"; }
 
@@ -39,15 +41,17 @@ check_fix() { format -i; }
 
 check_format() { format --dry-run --Werror; }
 
-check_files() {
-	files '\.[ch]$' | sed "s|^|$top/|" | checkpatch --ignore "$(checkpatch_ignores files)" --file
+# checkpatch_on REGEX SCOPE OPTION...
+checkpatch_on() {
+	files "$1" | sed "s|^|$top/|" | checkpatch --ignore "$(checkpatch_ignores "$2")" "${@:3}"
 }
 
+check_files() { checkpatch_on "^(?!$programs).*\.[ch]\$" files --file; }
+
+check_programs() { checkpatch_on "^$programs.*\.[ch]\$" 'files|programs' --file; }
+
 # Sign-offs are for whoever submits the series.
-check_patches() {
-	files '\.patch$' | sed "s|^|$top/|" |
-		checkpatch --ignore "$(checkpatch_ignores 'files|patches')" --no-signoff
-}
+check_patches() { checkpatch_on '\.patch$' 'files|patches' --no-signoff; }
 
 # Kbuild keeps each object's command line.
 check_tidy() {
@@ -63,9 +67,7 @@ check_tidy() {
 	) | sed '/warnings\? generated\.$/d'
 }
 
-check_shell() {
-	files '\.sh$|^\.ci/run$' | each -n 16 shellcheck --external-sources --source-path=SCRIPTDIR
-}
+check_shell() { files '\.sh$|^\.ci/run$' | each -n 16 shellcheck --format=gcc; }
 
 check_series() { scripts/series.sh check; }
 

@@ -34,7 +34,7 @@ added_files() {
 # checkpatch ARG...: check the files that standard input names.
 checkpatch() {
 	(cd "$work_tree" && xargs -r -d '\n' -P "$(nproc)" -n 4 perl scripts/checkpatch.pl --no-tree \
-		--quiet --terse --no-summary --show-types "$@")
+		--quiet --terse --no-summary --show-types --typedefsfile "$top/.checkpatch-typedefs" "$@")
 }
 
 # checkpatch_ignores SCOPE: the types that .checkpatch-ignore lists for a regular expression.

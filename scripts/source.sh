@@ -66,7 +66,7 @@ tree_version() {
 copy_subset() {
 	local tree=$1 version
 
-	[ -f "$tree/tools/perf/MANIFEST" ] && [ -f "$tree/Makefile" ] ||
+	[[ -f $tree/tools/perf/MANIFEST && -f $tree/Makefile ]] ||
 		die "${kernel:-$package} is not a Linux source tree: it has no tools/perf/MANIFEST."
 	version=$(tree_version "$tree")
 	[ "${version%.*}" = "$base_release" ] ||

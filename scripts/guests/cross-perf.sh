@@ -9,7 +9,7 @@ use_arch "$1"
 mkdir -p "$guest/perf"
 
 # Only what recording and resolving need, and lightly optimized: the build outlasts the run.
-without=(NO_{JEVENTS,JVMTI,LIBBPF,LIBLLVM,LIBPYTHON,LIBTRACEEVENT,RUST,SHELLCHECK,SLANG}=1)
+without=(NO_{JEVENTS,JVMTI,LIBBPF,LIBLLVM,LIBPYTHON,LIBTRACEEVENT,RUST,SHELLCHECK,SLANG}'=1')
 
 PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$sysroot/usr/lib/$triplet/pkgconfig MAKEFLAGS='' \
 	make -C "$work_tree/tools/perf" -f Makefile.perf -j"$(nproc)" O="$guest/perf" \

@@ -17,8 +17,11 @@
 /* Branches count in bytes, so there each operation needs its offset. */
 #define AT(at, name, operand) { .atom = DW_OP_##name, .number = (operand), .offset = (at) }
 
-#define OPS(...) ((const Dwarf_Op[]){ __VA_ARGS__ })
-#define EVAL(...) eval(OPS(__VA_ARGS__), sizeof(OPS(__VA_ARGS__)) / sizeof(Dwarf_Op))
+#define EVAL(...)                                       \
+	({                                              \
+		const Dwarf_Op ops[] = { __VA_ARGS__ }; \
+		eval(ops, ARRAY_SIZE(ops));             \
+	})
 #define BINARY(a, name, b) EVAL(NUMBER(a), NUMBER(b), OP(name))
 
 static struct sampled_frame frame;

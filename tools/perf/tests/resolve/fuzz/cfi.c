@@ -22,6 +22,6 @@ void fuzz(const u8 *data, size_t size)
 
 	if (!fuzz_object__init(&object, "/input", data, size))
 		return;
-	fuzz_object__for_each_offset(&object, step);
+	fuzz_object__visit_offsets(&object, step);
 	fuzz_object__exit(&object);
 }

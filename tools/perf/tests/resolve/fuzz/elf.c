@@ -24,7 +24,7 @@ void fuzz(const u8 *data, size_t size)
 	if (!fuzz_object__init(&object, "/input", data, size))
 		return;
 	map__load(object.map);
-	fuzz_object__for_each_offset(&object, find_symbol);
+	fuzz_object__visit_offsets(&object, find_symbol);
 	map__find_symbol_by_name(object.map, "main");
 
 	module__layout(object.file, &as_module);

@@ -91,8 +91,8 @@ void fuzz_object__exit(struct fuzz_object *object)
 	object_file__delete(object->file);
 }
 
-void fuzz_object__for_each_offset(const struct fuzz_object *object,
-				  void (*fn)(const struct fuzz_object *object, u64 file_offset))
+void fuzz_object__visit_offsets(const struct fuzz_object *object,
+				void (*fn)(const struct fuzz_object *object, u64 file_offset))
 {
 	const struct elf_layout *layout = &object->file->layout;
 

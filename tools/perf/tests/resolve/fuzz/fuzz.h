@@ -38,8 +38,8 @@ bool fuzz_object__init(struct fuzz_object *object, const char *name, const u8 *d
 void fuzz_object__exit(struct fuzz_object *object);
 
 /* Call @fn for file offsets all over the object's code, but not for more than a few hundred. */
-void fuzz_object__for_each_offset(const struct fuzz_object *object,
-				  void (*fn)(const struct fuzz_object *object, u64 file_offset));
+void fuzz_object__visit_offsets(const struct fuzz_object *object,
+				void (*fn)(const struct fuzz_object *object, u64 file_offset));
 
 /* Ask for the lines and inlined calls at @file_offset. */
 void fuzz_object__find_lines(const struct fuzz_object *object, u64 file_offset);

@@ -19,6 +19,6 @@ void fuzz(const u8 *data, size_t size)
 	}
 	if (!fuzz_object__init(&object, "./split", program->data, program->size))
 		abort();
-	fuzz_object__for_each_offset(&object, fuzz_object__find_lines);
+	fuzz_object__visit_offsets(&object, fuzz_object__find_lines);
 	fuzz_object__exit(&object);
 }

@@ -135,7 +135,7 @@ static bool is_in_shared_folder(const struct jit_file *file)
 
 	scnprintf(dir, sizeof(dir), "%.*s.", (int)(perf_basename(file->path) - file->path),
 		  file->path);
-	return strstarts(file->path, "/tmp/") || (!stat(dir, &st) && (st.st_mode & S_IWOTH));
+	return strstarts(file->path, "/tmp/") || (!stat(dir, &st) && (st.st_mode & 0002));
 }
 
 /* Anyone can put a file of the right name in /tmp. */

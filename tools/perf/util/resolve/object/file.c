@@ -159,19 +159,19 @@ static void examine(struct object_file *file)
 static int read_bytes(struct object_file *file, int fd, size_t size)
 {
 	if (size >= MIN_MAPPED_SIZE)
-		return -object_file__map(file, fd, size);
+		return object_file__map(file, fd, size);
 
 	file->data = malloc(size + 1);
 	if (!file->data)
-		return ENOMEM;
+		return -ENOMEM;
 	file->size = size;
-	return preadn(fd, file->data, size, 0) == (ssize_t)size ? 0 : EIO;
+	return preadn(fd, file->data, size, 0) == (ssize_t)size ? 0 : -EIO;
 }
 
 static void read_and_close(struct object_file *file, int fd)
 {
 	struct stat st;
-	int err = fstat(fd, &st) ? errno : read_bytes(file, fd, st.st_size);
+	int err = fstat(fd, &st) ? errno : -read_bytes(file, fd, st.st_size);
 
 	close(fd);
 	if (err)

@@ -84,12 +84,12 @@ static bool is_known(struct value value)
 	return value.base != UNWIND_NO_REG;
 }
 
-static struct value plus(struct value value, u32 addend)
+static struct value plus(struct value sum, u32 addend)
 {
-	if (!is_known(value) || (value.load && addend))
+	if (!is_known(sum) || (sum.load && addend))
 		return unknown;
-	value.offset = (u32)value.offset + addend;
-	return value;
+	sum.offset = (u32)sum.offset + addend;
+	return sum;
 }
 
 /* A path that may skip the instruction goes on. */

@@ -33,7 +33,7 @@ struct recording {
 static inline void header_string__set(struct header_string *string, const char *text)
 {
 	string->size = sizeof(string->text);
-	strncpy(string->text, text, sizeof(string->text) - 1);
+	memcpy(string->text, text, strnlen(text, sizeof(string->text) - 1));
 }
 
 static inline void recording__init(struct recording *recording, const char *arch)
@@ -69,7 +69,7 @@ static inline void recording__add_mmap(struct recording *recording, uint16_t mis
 		char name[256];
 	} body = { pid, pid, start, size, pgoff };
 
-	strncpy(body.name, name, sizeof(body.name) - 1);
+	memcpy(body.name, name, strnlen(name, sizeof(body.name) - 1));
 	recording__add(recording, PERF_RECORD_MMAP, misc, &body, sizeof(body));
 }
 
