@@ -40,7 +40,8 @@ check_messages() { ! grep -H '^Adds: \|^\*\*\* BLURB' "$exported"/*.patch; }
 
 check_style() {
 	printf '%s\n' "${files[@]}" |
-		checkpatch --no-signoff --ignore "$(checkpatch_ignores 'files|programs|patches')"
+		checkpatch --no-signoff --showfile \
+			--ignore "$(checkpatch_ignores 'files|programs|patches')"
 }
 
 check_builds() {

@@ -28,8 +28,8 @@ stackcollapse() {
 # With a template of its own, the script fetches none.
 flamegraph() {
 	need jq
-	echo '/** @flamegraph_json **/' >template
-	run_script flamegraph --template template -o graph
+	printf '/** @flamegraph_json **/' >template
+	run_script flamegraph --template "$PWD/template" -o graph
 	expect "widest path" "spin leaf relay middle outer $from_main" \
 		"$(jq -r '[recurse(.c | max_by([.. | .v? | numbers] | add) // empty).n][2:] |
 			reverse | join(" ")' graph | names)"
@@ -80,7 +80,8 @@ injected() {
 archived() {
 	cp "$tmp/bfd/prog" .
 	record -N ./prog
-	run_perf archive
+	# The cache has hard links, so their ctime changes when another user records.
+	TAR_OPTIONS="--checkpoint=1 --checkpoint-action=exec='chmod u+x $PWD/prog'" run_perf archive
 	rm -rf prog .debug
 	mkdir .debug
 	tar -xf perf.data.tar.bz2 -C .debug
@@ -94,7 +95,7 @@ shows() { [[ $(screen) =~ $1 ]]; }
 # press REGEX [KEY...]: type the keys, and wait for the screen to match.
 press() {
 	[ $# = 1 ] || tmux -S socket send-keys "${@:2}"
-	wait_until shows "$1" || { cat screen; false; }
+	wait_until shows "$1" || { echo "No match for $1:"; grep . screen; false; }
 }
 
 # tui ARG...: the server is our own, in the foreground, and ends with the case.
@@ -111,7 +112,7 @@ report_tui() {
 	tui --no-children -s sym,srcline -g caller,srcline
 	press 'leaf +chain.c:18'
 	press 'main main.c:6.*outer chain.c:47.*relay chain.c:31 \(inlined\)' E
-	press '[0-9]+\.[0-9]+ .* (dec|jne)' C a
+	press '[0-9]+\.[0-9]+[^%]*(dec|jne)' C a
 	press 'leaf +chain.c:18' q
 	press 'status 0' q
 }
