@@ -68,7 +68,7 @@ diff_matches_symbols() {
 }
 
 script_code() {
-	expect_match "source and instruction" 'COUNT_DOWN' "$(run_perf script -G -F ip,srccode | usual)"
+	expect_match source '\|18 +.COUNT_DOWN' "$(run_perf script -G -F ip,srccode | grep '^|')"
 	expect_match instructions '^(( *[0-9a-f]+ +insn: (48 ff cf|75 fb) *)'$'\n?)+$' \
 		"$(run_perf script -G --no-inline -F ip,insn | usual)"
 }

@@ -159,11 +159,12 @@ static int write_piece(const struct jit_injection *mapping, u64 start, u64 end)
 	struct perf_sample sample = *mapping->sample;
 	struct build_id none = {};
 
-	return perf_event__synthesize_mmap2_build_id(
-		mapping->tool, &sample, mapping->machine, mapping->write, PERF_RECORD_MISC_USER,
-		mapping->pid, mapping->tid, start, end - start,
-		mapping->pgoff + (start - mapping->start), &none, mapping->prot, mapping->flags,
-		mapping->name);
+	return perf_event__synthesize_mmap2_build_id(mapping->tool, &sample, mapping->machine,
+						     mapping->write, PERF_RECORD_MISC_USER,
+						     mapping->pid, mapping->tid, start, end - start,
+						     mapping->pgoff + (start - mapping->start),
+						     &none, mapping->prot, mapping->flags,
+						     mapping->name);
 }
 
 /*

@@ -164,9 +164,8 @@ struct claim {
  */
 static bool is_in_doubt(const struct claim *older, const struct claim *newer)
 {
-	return !newer->source->has_clock &&
-	       older->source->dump.placements[older->idx].time <=
-		       newer->source->dump.placements[0].time;
+	return !newer->source->has_clock && older->source->dump.placements[older->idx].time <=
+						    newer->source->dump.placements[0].time;
 }
 
 static struct map *find_jit_code(struct maps *maps, u64 ip, const struct map *beneath)
@@ -183,7 +182,8 @@ static struct map *find_jit_code(struct maps *maps, u64 ip, const struct map *be
 		if (!span)
 			continue;
 		claim.idx = span->value;
-		claim.time = jit_source__time(claim.source, &claim.source->dump.placements[claim.idx]);
+		claim.time =
+			jit_source__time(claim.source, &claim.source->dump.placements[claim.idx]);
 
 		if (!claim.source->has_clock) {
 			warn_of_clock(jit, claim.source);

@@ -30,16 +30,16 @@ u8 *dso__copy_code(struct dso *dso, const struct symbol *sym)
 
 const char *dso__code_name(struct dso *dso)
 {
-	struct object_file *image = dso__file(dso, OBJECT_IMAGE);
+	struct object_file *file = dso__unstripped_file(dso);
 
 	if (dso__has_files(dso))
-		return image ? object_file__name(image) : NULL;
+		return file ? object_file__name(file) : NULL;
 	return dso__long_name(dso);
 }
 
 void dso__put_code_name(struct dso *dso)
 {
-	object_file__put_name(dso__file(dso, OBJECT_IMAGE));
+	object_file__put_name(dso__unstripped_file(dso));
 }
 
 const char *dso__module_section(struct dso *dso, u64 vaddr, u64 *section_vaddr)

@@ -167,7 +167,8 @@ static void add_unwind_sections(struct object_file *file)
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		if (elf__section(file->elf, names[i], &shdr) &&
 		    !elf_layout__at_vaddr(&file->layout, shdr.sh_addr))
-			add_to_layout(file, shdr.sh_offset, shdr.sh_addr, shdr.sh_size, shdr.sh_size,
+			add_to_layout(file, shdr.sh_offset, shdr.sh_addr, shdr.sh_size,
+				      shdr.sh_size,
 				      /*executable=*/false);
 	}
 }

@@ -36,6 +36,8 @@ struct new_section {
  * struct elf_writer - A file in the making.
  * @size: The offset of the next byte.
  * @failed: Memory ran out. Writing goes on without effect until the end.
+ *
+ * With only @format set, and neither init nor finish, it is a plain buffer.
  */
 struct elf_writer {
 	struct elf_format format;

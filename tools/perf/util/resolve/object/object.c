@@ -11,6 +11,7 @@
 #include "debuginfod.h"
 #include "module.h"
 #include "search.h"
+#include "unstrip.h"
 #include "util/machine.h"
 #include "util/map.h"
 #include "util/mutex.h"
@@ -29,6 +30,7 @@ enum searched {
  * @owner: If set, a reference to the dso whose files this one uses instead.
  * @recorded_id: The dso's build id when the search began.
  * @inferred: The layout, where no image has one.
+ * @unstripped: The image and the DWARF file in one, once that has been wanted.
  */
 struct object {
 	struct dso *owner;
@@ -37,6 +39,7 @@ struct object {
 	struct object_file *chosen[OBJECT_NR_ROLES];
 	enum searched searched[OBJECT_NR_ROLES];
 	struct elf_layout inferred;
+	struct object_file *unstripped;
 };
 
 /* One lock for all: searches are rare, and callers may or may not hold the dso's. */
@@ -158,6 +161,25 @@ struct object_file *dso__file(struct dso *dso, enum object_role role)
 struct object_file *dso__local_file(struct dso *dso, enum object_role role)
 {
 	return find_file(dso, role, SEARCHED__LOCALLY);
+}
+
+struct object_file *dso__unstripped_file(struct dso *dso)
+{
+	struct object_file *image = dso__file(dso, OBJECT_IMAGE);
+	struct object_file *debug = image ? dso__file(dso, OBJECT_DWARF) : NULL;
+	struct object *object;
+
+	/* There objdump finds it, which spares us the copy. */
+	if (!debug || strstarts(debug->path, "/usr/lib/debug/.build-id/"))
+		return image;
+	if (object_file__has(debug, OBJECT_IMAGE))
+		return debug;
+
+	object = object__lock(dso);
+	if (!object->unstripped)
+		object->unstripped = object_file__unstrip(image, debug);
+	object__unlock();
+	return object->unstripped ?: image;
 }
 
 const struct elf_layout *dso__layout(struct dso *dso)
@@ -375,6 +397,7 @@ void dso__free_files(struct dso *dso)
 		return;
 	object_search__exit(&object->search);
 	elf_layout__exit(&object->inferred);
+	object_file__delete(object->unstripped);
 	dso__put(object->owner);
 	zfree(&dso__resolved(dso)->object);
 }

@@ -24,6 +24,9 @@ struct object_file *dso__file(struct dso *dso, enum object_role role);
 /* The same without debuginfod, for a dso that may have no samples. */
 struct object_file *dso__local_file(struct dso *dso, enum object_role role);
 
+/* The file in which objdump gets both code and DWARF: if need be, the two joined in memory. */
+struct object_file *dso__unstripped_file(struct dso *dso);
+
 /* The table of the runtime file. Never NULL, but empty if that is unknown. */
 const struct elf_layout *dso__layout(struct dso *dso);
 

@@ -218,9 +218,10 @@ static void play(const char *name, bool use_perf_map)
 		const char *name;
 		void (*run)(void);
 	} scenes[] = {
-		{ "chain", chain }, { "reuse", reuse },	  { "move", move }, { "protect", protect },
-		{ "fork", forked }, { "exec", replaced }, { "stub", stub }, { "serve", serve },
-		{ "many", many },   { "scattered", scattered },
+		{ "chain", chain },	    { "reuse", reuse }, { "move", move },
+		{ "protect", protect },	    { "fork", forked }, { "exec", replaced },
+		{ "stub", stub },	    { "serve", serve }, { "many", many },
+		{ "scattered", scattered },
 	};
 
 	for (size_t i = 0; i < sizeof(scenes) / sizeof(*scenes); i++) {
