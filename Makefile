@@ -3,6 +3,7 @@
 # Each step is a script that knows when it has nothing to do, and Kbuild runs its own jobs.
 .NOTPARALLEL:
 .PHONY: all stock demo test test-guests lint bench refresh check-series clean help source tree
+.PHONY: test-sanitize fuzz
 .PHONY: install deb check-install export check-export check-configs check-clients compare-tests rebase
 
 all: tree ## build build/perf and build/libperf-jvmti.so
@@ -30,6 +31,16 @@ test: all stock ## run the tests; TESTS="WORD..." picks some by name
 test-guests: all ## record in QEMU on other architectures; ARCHES="..." picks some
 	@scripts/packages.sh guests $(if $(VMLINUX),guests-vmlinux)
 	@scripts/guests/run.sh $(ARCHES)
+
+test-sanitize: tree stock ## run the tests under ASan, UBSan and reference-count checking
+	@scripts/packages.sh test sanitize
+	@scripts/sanitize.sh build
+	@scripts/sanitize.sh test $(TESTS)
+
+fuzz: tree ## fuzz each parser for DURATION=600 seconds; TARGETS="..." picks some
+	@scripts/packages.sh test sanitize
+	@scripts/sanitize.sh build
+	@scripts/fuzz.sh $(TARGETS)
 
 lint: all ## run checkpatch, clang-format, clang-tidy and shellcheck on our code
 	@scripts/packages.sh lint

@@ -89,6 +89,18 @@ seed_kallsyms() {
 		'ffffffffc0001000 d table\t[other]' >list
 }
 
+seed_jitdump() {
+	gcc -O2 "$workloads/toy-jit.c" -o ../toy-jit
+	../toy-jit -r 1 move
+	../toy-jit -r 1 -b chain
+	../toy-jit -r 1 -f -l v8 reuse
+}
+
+seed_perf-map() {
+	printf '%b\n' '7f0000001000 40 LazyCompile:*outer app.js:3' '0x7f0000001020\t0x10\tinner\r' \
+		'7f0000002000 0 empty' >map
+}
+
 # Print the folder of a target's seeds.
 make_seeds() {
 	local name=programs
@@ -100,15 +112,20 @@ make_seeds() {
 }
 
 run_target() {
-	local verdict=ok
+	local verdict=ok TIMEFORMAT='cpu: %U %S'
 
 	cd "$out/$1"
-	./fuzzer -max_total_time="${DURATION:-600}" -timeout=60 -malloc_limit_mb=1000000 \
-		-print_final_stats=1 corpus "$2" >log 2>&1 || verdict="FAIL, see ${PWD#"$top"/}/log"
+	{
+		time ./fuzzer -max_total_time="${DURATION:-600}" -timeout=60 \
+			-malloc_limit_mb=1000000 -print_final_stats=1 corpus "$2"
+	} >log 2>&1 || verdict="FAIL, see ${PWD#"$top"/}/log"
 	awk -v name="$1" -v verdict="$verdict" '
 	/ cov: / { for (i = 1; i < NF; i++) if ($i == "cov:") edges = $(i + 1) }
 	/^stat::number_of_executed_units/ { runs = $2 }
-	END { printf "%-10s %10d runs %6d edges  %s\n", name, runs, edges, verdict }' log | tee result
+	/^cpu: / { cpu = $2 + $3 }
+	END {
+		printf "%-10s %10d runs %5d s of CPU %5d edges  %s\n", name, runs, cpu, edges, verdict
+	}' log | tee result
 }
 
 targets=("$@")

@@ -8,9 +8,10 @@ DECLARE_SUITE(resolve_layout);
 DECLARE_SUITE(resolve_ranges);
 DECLARE_SUITE(resolve_expr);
 DECLARE_SUITE(resolve_step);
+DECLARE_SUITE(resolve_properties);
 
 #ifdef HAVE_LIBDW_SUPPORT
-#define RESOLVE_LIBDW_SUITES &suite__resolve_expr, &suite__resolve_step,
+#define RESOLVE_LIBDW_SUITES &suite__resolve_expr, &suite__resolve_step, &suite__resolve_properties,
 #else
 #define RESOLVE_LIBDW_SUITES
 #endif

@@ -124,6 +124,18 @@ void fuzz_object__find_lines(const struct fuzz_object *object, u64 file_offset)
 	}
 }
 
+void fuzz_object__step(const struct fuzz_object *object, u64 file_offset)
+{
+	const struct object_file *file = object->file;
+	const struct unwind_abi *abi;
+	const struct unwind_rule *rule;
+
+	abi = unwind_abi__find(file->e_machine, file->e_flags, file->is_64_bit);
+	rule = abi ? frame__rule(map__frame(object->map, file_offset), object->map, abi) : NULL;
+	if (rule)
+		fuzz__step(rule, abi, file->data, file->size);
+}
+
 void fuzz__state(struct unwind_state *state, struct unwind_stack *stack,
 		 const struct unwind_abi *abi, const u8 *data, size_t size)
 {

@@ -44,6 +44,9 @@ void fuzz_object__visit_offsets(const struct fuzz_object *object,
 /* Ask for the lines and inlined calls at @file_offset. */
 void fuzz_object__find_lines(const struct fuzz_object *object, u64 file_offset);
 
+/* Find the rule at @file_offset, and step by it. */
+void fuzz_object__step(const struct fuzz_object *object, u64 file_offset);
+
 /* A frame whose registers all point into @stack, which is made of @data. */
 void fuzz__state(struct unwind_state *state, struct unwind_stack *stack,
 		 const struct unwind_abi *abi, const u8 *data, size_t size);

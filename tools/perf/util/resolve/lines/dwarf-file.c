@@ -121,6 +121,8 @@ bool dwarf_file__init(struct dwarf_file *file, struct dso *dso, struct object_fi
 		file->supplementary->source = supplementary;
 		if (open_linked(file->supplementary))
 			dwarf_setalt(file->dwarf, file->supplementary->dwarf);
+		else if (elf__section_bytes(supplementary->elf, ".debug_info"))
+			object_file__blame(supplementary, OBJECT_FAULT__BAD_DWARF);
 	}
 	return true;
 }

@@ -12,6 +12,9 @@
 #include "split.h"
 #include "util/util.h"
 
+/* As far as libdw follows a chain of them. */
+#define MAX_ORIGINS 16
+
 /**
  * struct unit - One compilation unit.
  * @die: Its DIE in the main file, which has the line table.
@@ -216,7 +219,18 @@ static struct scope *unit__function_at(struct lines *lines, struct unit *unit, u
 	return scope__function_at(&unit->functions, &unit->context, vaddr);
 }
 
-static const char *function_name(Dwarf_Die *die)
+static bool has_endless_origin(Dwarf_Die die)
+{
+	Dwarf_Attribute attr;
+
+	for (int i = 0; i < MAX_ORIGINS; i++) {
+		if (!dwarf_formref_die(dwarf_attr(&die, DW_AT_abstract_origin, &attr), &die))
+			return false;
+	}
+	return true;
+}
+
+static const char *function_name(struct unit *unit, Dwarf_Die *die)
 {
 	static const int names[] = { DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name };
 	Dwarf_Attribute attr;
@@ -225,6 +239,7 @@ static const char *function_name(Dwarf_Die *die)
 		if (dwarf_attr_integrate(die, names[i], &attr))
 			return dwarf_formstring(&attr);
 	}
+	unit->context.damaged |= has_endless_origin(*die);
 	return NULL;
 }
 
@@ -257,13 +272,13 @@ int lines__frames(struct lines *lines, u64 vaddr, bool with_lines, struct source
 
 	for (; scope; scope = scope__inlined_at(scope, &unit->context, vaddr)) {
 		if (nr == LINES__MAX_DEPTH) {
-			object_file__blame(lines->file.source, OBJECT_FAULT__TOO_LARGE);
+			object_file__blame(lines->file.source, OBJECT_FAULT__TOO_DEEP);
 			return 0;
 		}
 		if (nr && with_lines)
 			read_call_site(unit, &scope->die, &frames[nr - 1]);
 		if (!scope->name)
-			scope->name = function_name(&scope->die);
+			scope->name = function_name(unit, &scope->die);
 		frames[nr++] = (struct source_frame){ .name = scope->name };
 	}
 	frames[nr - 1].file = file;

@@ -23,6 +23,8 @@ static const struct {
 };
 
 struct request {
+	struct dso *dso;
+	struct split_package *package;
 	const struct dwarf_file *binary;
 	Dwarf_Die *skeleton;
 	u64 id;
@@ -128,27 +130,31 @@ static size_t add_skeleton_shares(const struct request *request, struct dwarf_se
 	return nr;
 }
 
-static bool find_unit(struct request *request)
+static enum object_fault find_unit(struct request *request)
 {
+	enum object_fault fault = OBJECT_FAULT__BAD_DWARF;
 	Dwarf_CU *cu = NULL;
 	u8 type;
 	u64 id;
 
 	while (!dwarf_get_units(request->split->dwarf, cu, &cu, NULL, &type, request->die, NULL)) {
-		if (type == DW_UT_split_compile &&
-		    !dwarf_cu_info(cu, NULL, NULL, NULL, NULL, &id, NULL, NULL) &&
-		    id == request->id)
-			return true;
+		if (type != DW_UT_split_compile ||
+		    dwarf_cu_info(cu, NULL, NULL, NULL, NULL, &id, NULL, NULL))
+			continue;
+		if (id == request->id)
+			return OBJECT_FAULT__NONE;
+		fault = OBJECT_FAULT__UNIT_ID;
 	}
-	return false;
+	return fault;
 }
 
-/* @index and @row are set if @file is a package. */
-static bool open_unit(struct request *request, struct object_file *file,
-		      const struct unit_index *index, u64 row)
+/* @index and @row are set if @file is a package. Return: why it cannot be opened. */
+static enum object_fault open_unit(struct request *request, struct object_file *file,
+				   const struct unit_index *index, u64 row)
 {
 	struct dwarf_section sections[ARRAY_SIZE(unit_sections) + 2];
 	struct dwarf_file *split = request->split;
+	enum object_fault fault;
 	size_t nr = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(unit_sections); i++) {
@@ -156,29 +162,37 @@ static bool open_unit(struct request *request, struct object_file *file,
 		      (!index || !unit_sections[i].column ||
 		       unit_index__cut(index, row, unit_sections[i].column, &sections[nr]));
 		if (!nr)
-			return false;
+			return OBJECT_FAULT__BAD_DWARF;
 	}
 	nr += add_skeleton_shares(request, &sections[nr], sections[0].size);
 
 	*split = (struct dwarf_file){ .plain = dwarf_image__new(file, sections, nr) };
 	if (split->plain && split->plain->elf)
 		split->dwarf = dwarf_begin_elf(split->plain->elf, DWARF_C_READ, NULL);
-	if (split->dwarf && find_unit(request))
-		return true;
-	dwarf_file__exit(split);
-	return false;
+	fault = split->dwarf ? find_unit(request) : OBJECT_FAULT__BAD_DWARF;
+	if (fault)
+		dwarf_file__exit(split);
+	return fault;
 }
 
-static bool take_dwo(struct object_file *file, void *request)
+static bool take_dwo(struct object_file *file, void *arg)
 {
-	bool taken = file->elf && open_unit(request, file, NULL, 0);
+	struct request *request = arg;
+	enum object_fault fault = file->elf ? open_unit(request, file, NULL, 0) :
+					      OBJECT_FAULT__NOT_ELF;
 
-	object_file__delete(file);
-	return taken;
+	if (fault || file->fault) {
+		object_file__reject(file, file->fault ?: fault);
+		dso__keep_file(request->dso, file);
+	} else {
+		object_file__delete(file);
+	}
+	return !fault;
 }
 
-static bool find_dwo(struct request *request, struct dso *dso)
+static bool find_dwo(struct request *request)
 {
+	struct dso *dso = request->dso;
 	const char *name, *dir;
 	Dwarf_Attribute attr;
 	char path[PATH_MAX];
@@ -200,27 +214,35 @@ static bool find_dwo(struct request *request, struct dso *dso)
 static bool take_package(struct object_file *file, void *arg)
 {
 	const char *names[ARRAY_SIZE(unit_sections) + 2] = { ".debug_cu_index" };
-	struct split_package *package = arg;
+	struct request *request = arg;
+	struct split_package *package = request->package;
 
+	file = dso__keep_file(request->dso, file);
+	if (!file)
+		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(unit_sections); i++)
 		names[i + 1] = unit_sections[i].name;
 	package->source = file;
 	package->plain = file->elf ? dwarf_image__plain(file, names) : NULL;
 	if (package->plain && package->plain->elf)
 		return true;
+	object_file__blame(file, OBJECT_FAULT__NOT_ELF);
 	split_package__exit(package);
 	return false;
 }
 
-static bool find_in_package(struct request *request, struct split_package *package, struct dso *dso)
+static bool find_in_package(struct request *request)
 {
+	struct split_package *package = request->package;
+	struct dso *dso = request->dso;
 	struct unit_index index = {};
+	enum object_fault fault;
 	char name[PATH_MAX];
 	u64 row;
 
 	if (!package->tried) {
 		scnprintf(name, sizeof(name), "%s.dwp", perf_basename(dso__long_name(dso)));
-		dso__find_beside(dso, request->binary->source, name, take_package, package);
+		dso__find_beside(dso, request->binary->source, name, take_package, request);
 		package->tried = true;
 	}
 	index.data = package->plain ? elf__section_bytes(package->plain->elf, ".debug_cu_index") :
@@ -233,26 +255,36 @@ static bool find_in_package(struct request *request, struct split_package *packa
 	index.nr_units = index_field(&index, 8, 4);
 	index.nr_slots = min_t(u64, index_field(&index, 12, 4), index.data->d_size);
 	row = unit_index__row(&index, request->id);
-	return row && open_unit(request, package->plain, &index, row);
+	/* A package may leave out some units. */
+	if (!row)
+		return false;
+	fault = open_unit(request, package->plain, &index, row);
+	if (fault)
+		object_file__blame(package->source, fault);
+	return !fault;
 }
 
 bool split_unit__init(struct dwarf_file *split, Dwarf_Die *die, struct split_package *package,
 		      struct dso *dso, const struct dwarf_file *binary, Dwarf_Die *skeleton)
 {
 	struct request request = {
-		.binary = binary, .skeleton = skeleton, .split = split, .die = die
+		.dso = dso,
+		.package = package,
+		.binary = binary,
+		.skeleton = skeleton,
+		.split = split,
+		.die = die,
 	};
 
 	if (dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, NULL, &request.id, NULL, NULL))
 		return false;
-	return find_in_package(&request, package, dso) || find_dwo(&request, dso);
+	return find_in_package(&request) || find_dwo(&request);
 }
 
 void split_package__exit(struct split_package *package)
 {
 	if (package->plain != package->source)
 		object_file__delete(package->plain);
-	object_file__delete(package->source);
 	package->plain = NULL;
 	package->source = NULL;
 }

@@ -11,7 +11,7 @@
  * joined with the skeleton's address tables, into a file that stands alone.
  */
 
-/* The binary's package, which is looked for once. A zeroed struct is ready for use. */
+/* The binary's package, which is looked for once. Zeroed, it is ready. @source is the dso's. */
 struct split_package {
 	bool tried;
 	struct object_file *source;

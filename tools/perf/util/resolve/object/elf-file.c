@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "elf-file.h"
 
+#include <errno.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <stdlib.h>
@@ -115,7 +116,12 @@ bool elf__build_id(Elf *elf, struct build_id *bid)
 static void add_to_layout(struct object_file *file, u64 file_offset, u64 vaddr, u64 file_size,
 			  u64 mem_size, bool executable)
 {
-	if (elf_layout__add(&file->layout, file_offset, vaddr, file_size, mem_size, executable))
+	int err = elf_layout__add(&file->layout, file_offset, vaddr, file_size, mem_size,
+				  executable);
+
+	if (err == -E2BIG)
+		object_file__blame(file, OBJECT_FAULT__TOO_MANY_SEGMENTS);
+	else if (err)
 		object_file__blame(file, OBJECT_FAULT__BAD_HEADERS);
 }
 

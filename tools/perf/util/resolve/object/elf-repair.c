@@ -85,6 +85,7 @@ void elf_file__repair_sections(struct object_file *file)
 
 	find_section_names(file);
 	elf__for_each_section(file->elf, scn, &shdr) {
+		bool is_symbols = shdr.sh_type == SHT_SYMTAB || shdr.sh_type == SHT_DYNSYM;
 		bool has_bytes = shdr.sh_type != SHT_NOBITS && shdr.sh_type != SHT_NULL &&
 				 shdr.sh_size;
 
@@ -92,6 +93,8 @@ void elf_file__repair_sections(struct object_file *file)
 			shdr = (GElf_Shdr){ .sh_type = SHT_NULL };
 		else if (shdr.sh_name && !elf__section_name(file->elf, &shdr)[0])
 			shdr.sh_name = 0;
+		else if (is_symbols && shdr.sh_entsize != ELF_SIZEOF(file, Sym))
+			shdr.sh_entsize = ELF_SIZEOF(file, Sym);
 		else
 			continue;
 		object_file__blame(file, OBJECT_FAULT__BAD_HEADERS);

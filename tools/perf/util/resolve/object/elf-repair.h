@@ -12,7 +12,7 @@ struct object_file;
 /* Mend the ELF header, and complete a section table that is cut short. Call it before libelf. */
 void elf_file__repair_header(struct object_file *file);
 
-/* Find the section names again if they are lost, and empty each section that is out of bounds. */
+/* Find lost section names, empty each section that is out of bounds, and mend symbol sizes. */
 void elf_file__repair_sections(struct object_file *file);
 
 #endif /* __PERF_RESOLVE_ELF_REPAIR_H */

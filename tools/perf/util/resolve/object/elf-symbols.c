@@ -160,6 +160,8 @@ const char *elf_symbols__get(const struct elf_symbols *table, u32 idx, GElf_Sym 
 
 	*section = 0;
 	if (!gelf_getsymshndx(table->entries, table->xindex, idx, sym, &xindex)) {
+		if (idx && table->entries)
+			object_file__blame(table->file, OBJECT_FAULT__BAD_SYMBOLS);
 		memset(sym, 0, sizeof(*sym));
 		return "";
 	}

@@ -17,6 +17,7 @@
 
 #include "elf-file.h"
 #include "mapping.h"
+#include "util/debug.h"
 #include "util/symbol.h"
 
 /* A JIT leaves more tiny objects than a process may have mappings. */
@@ -35,10 +36,14 @@ const char *object_fault__str(enum object_fault fault)
 		[OBJECT_FAULT__BAD_CFI] = "damaged unwind tables",
 		[OBJECT_FAULT__BAD_DWARF] = "damaged DWARF",
 		[OBJECT_FAULT__COMPRESSION] = "compression that cannot be read",
-		[OBJECT_FAULT__TOO_LARGE] = "past a limit on size or depth",
+		[OBJECT_FAULT__TOO_LARGE] = "inflates past the size limit",
+		[OBJECT_FAULT__TOO_MANY_SEGMENTS] = "segments past the limit",
+		[OBJECT_FAULT__TOO_DEEP] = "inlined calls nest past the limit",
+		[OBJECT_FAULT__LONG_EXPRESSION] = "an unwind expression runs past the limit",
 		[OBJECT_FAULT__NO_BUILD_ID] = "has no build id",
 		[OBJECT_FAULT__BUILD_ID] = "build id differs",
 		[OBJECT_FAULT__CRC] = "debuglink checksum differs",
+		[OBJECT_FAULT__UNIT_ID] = "split DWARF id differs",
 		[OBJECT_FAULT__ARCHITECTURE] = "wrong architecture",
 	};
 
@@ -98,15 +103,18 @@ void object_file__delete(struct object_file *file)
 
 void object_file__blame(struct object_file *file, enum object_fault fault)
 {
-	if (!file->fault)
-		file->fault = fault;
+	if (file->fault)
+		return;
+	file->fault = fault;
+	pr_debug("%s: %s\n", file->path, object_fault__str(fault));
 }
 
 void object_file__reject(struct object_file *file, enum object_fault fault)
 {
 	/* Damage that hides the build id says more than the missing id does. */
-	if (fault != OBJECT_FAULT__NO_BUILD_ID || !file->fault)
-		file->fault = fault;
+	if (fault != OBJECT_FAULT__NO_BUILD_ID && fault != file->fault)
+		file->fault = OBJECT_FAULT__NONE;
+	object_file__blame(file, fault);
 	file->roles = 0;
 	free_bytes(file);
 }

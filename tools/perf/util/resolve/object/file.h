@@ -44,9 +44,13 @@ enum object_fault {
 	OBJECT_FAULT__BAD_DWARF,
 	OBJECT_FAULT__COMPRESSION,
 	OBJECT_FAULT__TOO_LARGE,
+	OBJECT_FAULT__TOO_MANY_SEGMENTS,
+	OBJECT_FAULT__TOO_DEEP,
+	OBJECT_FAULT__LONG_EXPRESSION,
 	OBJECT_FAULT__NO_BUILD_ID,
 	OBJECT_FAULT__BUILD_ID,
 	OBJECT_FAULT__CRC,
+	OBJECT_FAULT__UNIT_ID,
 	OBJECT_FAULT__ARCHITECTURE,
 	OBJECT_NR_FAULTS,
 };
@@ -121,7 +125,7 @@ void object_file__delete(struct object_file *file);
 /* Lengthen our copy of the file to @size with zeros, if memory allows. Not once libelf has it. */
 void object_file__pad(struct object_file *file, size_t size);
 
-/* Note @fault, unless the file has one already. */
+/* Note @fault, unless the file has one already. -v shows it. */
 void object_file__blame(struct object_file *file, enum object_fault fault);
 
 /* Take every role from a file that is not the one wanted, and free its bytes. */

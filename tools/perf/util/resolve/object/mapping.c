@@ -34,7 +34,8 @@ static bool fill_with_zeros(const u8 *address)
 		offset -= offset % getpagesize();
 		filled = mmap(file->data + offset, file->size - offset, PROTECTION,
 			      FLAGS | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED;
-		object_file__blame(file, OBJECT_FAULT__TRUNCATED);
+		/* Not object_file__blame(): the fault may have come from inside stdio. */
+		file->fault = file->fault ?: OBJECT_FAULT__TRUNCATED;
 	}
 	pthread_mutex_unlock(&mapped_files_lock);
 	return filled;

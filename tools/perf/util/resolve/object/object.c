@@ -317,6 +317,21 @@ bool dso__find_beside(struct dso *dso, const struct object_file *user, const cha
 	return find_beside(&search, user, name, fn, arg);
 }
 
+struct object_file *dso__keep_file(struct dso *dso, struct object_file *file)
+{
+	struct object *object = object__lock(dso);
+	struct object_file *kept = object ? object_search__recall(&object->search, file->path) :
+					    NULL;
+
+	file->roles = 0;
+	if (object && !kept)
+		kept = object_search__keep(&object->search, file, DSO_BINARY_TYPE__NOT_FOUND);
+	else
+		object_file__delete(file);
+	object__unlock();
+	return kept;
+}
+
 struct supplementary {
 	struct object_search *search;
 	const struct build_id *bid;

@@ -63,6 +63,9 @@ struct object_file *dso__supplementary_file(struct dso *dso, const struct object
 bool dso__find_beside(struct dso *dso, const struct object_file *user, const char *name,
 		      bool (*fn)(struct object_file *file, void *arg), void *arg);
 
+/* Make @file, from dso__find_beside(), one of @dso's candidates, so that its fault is known. */
+struct object_file *dso__keep_file(struct dso *dso, struct object_file *file);
+
 /* The files found so far, used or rejected, in the order of finding. NULL past the last. */
 struct object_file *dso__candidate(struct dso *dso, size_t idx);
 

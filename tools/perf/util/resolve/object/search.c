@@ -11,7 +11,6 @@
 
 #include "debuginfod.h"
 #include "elf-file.h"
-#include "util/debug.h"
 #include "util/namespaces.h"
 #include "util/path.h"
 #include "util/symbol.h"
@@ -64,20 +63,25 @@ static struct object_file *admit(struct object_search *search, struct object_fil
 		if (fault)
 			object_file__reject(file, fault);
 	}
-	if (file && file->fault)
-		pr_debug("%s: %s\n", file->path, object_fault__str(file->fault));
 	return object_search__keep(search, file, origin);
+}
+
+struct object_file *object_search__recall(const struct object_search *search, const char *path)
+{
+	for (size_t i = 0; i < search->nr_files; i++) {
+		if (!strcmp(search->files[i]->path, path))
+			return search->files[i];
+	}
+	return NULL;
 }
 
 struct object_file *object_search__open(struct object_search *search, const char *path,
 					enum dso_binary_type origin)
 {
-	struct object_file *file;
+	struct object_file *file = object_search__recall(search, path);
 
-	for (size_t i = 0; i < search->nr_files; i++) {
-		if (!strcmp(search->files[i]->path, path))
-			return search->files[i];
-	}
+	if (file)
+		return file;
 	file = object_file__open(path, dso__comp(search->dso)) ?: zip__open_member(path);
 	if (file && file->open_errno == EMFILE) {
 		search->starved = true;

@@ -26,6 +26,9 @@ struct object_search {
 struct object_file *object_search__run(struct object_search *search, enum object_role role,
 				       bool download);
 
+/* The file that was opened as @path, or NULL. */
+struct object_file *object_search__recall(const struct object_search *search, const char *path);
+
 /* Open @path, or recall it. A file that is not the dso's comes back rejected. */
 struct object_file *object_search__open(struct object_search *search, const char *path,
 					enum dso_binary_type origin);

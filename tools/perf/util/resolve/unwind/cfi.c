@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "expr.h"
+
 enum column_kind { COLUMN_UNDEFINED, COLUMN_SAME, COLUMN_RULE, COLUMN_INVALID };
 
 static bool set_base(struct reg_rule *rule, u8 base, u64 offset)
@@ -126,6 +128,20 @@ static bool read_row(Dwarf_Frame *frame, const struct unwind_abi *abi, struct un
 	return true;
 }
 
+static bool is_endless(const struct reg_rule *rule, const struct unwind_abi *abi)
+{
+	return rule->ops && unwind_expr__is_endless(rule->ops, rule->nr_ops, abi);
+}
+
+static int check_expressions(const struct unwind_rule *rule, const struct unwind_abi *abi)
+{
+	for (int i = 0; i < rule->nr_regs; i++) {
+		if (is_endless(&rule->regs[i], abi))
+			return -E2BIG;
+	}
+	return is_endless(&rule->cfa, abi) ? -E2BIG : 0;
+}
+
 int cfi__rule(Dwarf_CFI *cfi, const struct unwind_abi *abi, u64 vaddr, struct unwind_rule *rule)
 {
 	Dwarf_Frame *frame;
@@ -140,5 +156,5 @@ int cfi__rule(Dwarf_CFI *cfi, const struct unwind_abi *abi, u64 vaddr, struct un
 	*rule = (struct unwind_rule){ .source = RULE_SOURCE__CFI, .preserved = abi->callee_saved };
 	ok = read_row(frame, abi, rule);
 	free(frame);
-	return ok ? 0 : -EINVAL;
+	return ok ? check_expressions(rule, abi) : -EINVAL;
 }

@@ -11,7 +11,8 @@
  * The result holds for this one address: after DW_CFA_restore_state, libdw
  * misreports where a row starts.
  *
- * Return: 0, -ENOENT if no entry covers @vaddr, or -EINVAL if the table is damaged.
+ * Return: 0, -ENOENT if no entry covers @vaddr, -EINVAL if the table is damaged,
+ * or -E2BIG if the row has an expression that does not end.
  */
 int cfi__rule(Dwarf_CFI *cfi, const struct unwind_abi *abi, u64 vaddr, struct unwind_rule *rule);
 

@@ -11,6 +11,7 @@ struct evaluator {
 	u64 stack[UNWIND_EXPR__MAX_DEPTH];
 	size_t depth;
 	enum unwind_end end;
+	bool past_limit;
 };
 
 static void fail(struct evaluator *vm, enum unwind_end end)
@@ -18,10 +19,16 @@ static void fail(struct evaluator *vm, enum unwind_end end)
 	vm->end = vm->end ?: end;
 }
 
+static void reach_limit(struct evaluator *vm)
+{
+	vm->past_limit |= !vm->end;
+	fail(vm, UNWIND_END__BAD_RULE);
+}
+
 static void push(struct evaluator *vm, u64 value)
 {
 	if (vm->depth == UNWIND_EXPR__MAX_DEPTH)
-		fail(vm, UNWIND_END__BAD_RULE);
+		reach_limit(vm);
 	else
 		vm->stack[vm->depth++] = unwind_abi__word(vm->state->abi, value);
 }
@@ -201,22 +208,38 @@ static size_t branch(struct evaluator *vm, const Dwarf_Op *ops, size_t nr_ops, c
 	return nr_ops;
 }
 
+static void run(struct evaluator *vm, const Dwarf_Op *ops, size_t nr_ops)
+{
+	size_t next = 0;
+
+	for (int steps = 0; next < nr_ops && !vm->end; steps++) {
+		const Dwarf_Op *op = &ops[next++];
+
+		if (steps == UNWIND_EXPR__MAX_STEPS)
+			reach_limit(vm);
+		else if (op->atom != DW_OP_skip && op->atom != DW_OP_bra)
+			execute(vm, op);
+		else if (op->atom == DW_OP_skip || pop(vm))
+			next = branch(vm, ops, nr_ops, op);
+	}
+}
+
 enum unwind_end unwind_expr__eval(const Dwarf_Op *ops, size_t nr_ops,
 				  const struct unwind_state *state, u64 *value)
 {
 	struct evaluator vm = { .state = state };
-	size_t next = 0;
 
-	for (int steps = 0; next < nr_ops && !vm.end; steps++) {
-		const Dwarf_Op *op = &ops[next++];
-
-		if (steps == UNWIND_EXPR__MAX_STEPS)
-			fail(&vm, UNWIND_END__BAD_RULE);
-		else if (op->atom != DW_OP_skip && op->atom != DW_OP_bra)
-			execute(&vm, op);
-		else if (op->atom == DW_OP_skip || pop(&vm))
-			next = branch(&vm, ops, nr_ops, op);
-	}
+	run(&vm, ops, nr_ops);
 	*value = peek(&vm, 0);
 	return vm.end;
+}
+
+bool unwind_expr__is_endless(const Dwarf_Op *ops, size_t nr_ops, const struct unwind_abi *abi)
+{
+	struct unwind_stack no_stack = {};
+	struct unwind_state zeros = { .abi = abi, .stack = &no_stack, .valid = ~0ULL };
+	struct evaluator vm = { .state = &zeros };
+
+	run(&vm, ops, nr_ops);
+	return vm.past_limit;
 }

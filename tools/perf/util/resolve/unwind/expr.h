@@ -16,4 +16,7 @@
 enum unwind_end unwind_expr__eval(const Dwarf_Op *ops, size_t nr_ops,
 				  const struct unwind_state *state, u64 *value);
 
+/* Does it run into one of the limits above, before it reads any memory? */
+bool unwind_expr__is_endless(const Dwarf_Op *ops, size_t nr_ops, const struct unwind_abi *abi);
+
 #endif /* __PERF_RESOLVE_EXPR_H */

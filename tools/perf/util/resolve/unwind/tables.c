@@ -131,6 +131,16 @@ static Dwarf_CFI *unindexed_eh_frame(struct unwind_tables *tables, int err)
 	return tables->unindexed_eh_frame;
 }
 
+/* @err is from cfi__rule(). Return: whether that found a rule. */
+static bool found_in(struct object_file *file, int err)
+{
+	if (err == -EINVAL)
+		object_file__blame(file, OBJECT_FAULT__BAD_CFI);
+	else if (err == -E2BIG)
+		object_file__blame(file, OBJECT_FAULT__LONG_EXPRESSION);
+	return !err;
+}
+
 static bool eh_frame_rule(struct unwind_tables *tables, const struct unwind_abi *abi, u64 vaddr,
 			  struct unwind_rule *rule)
 {
@@ -141,9 +151,7 @@ static bool eh_frame_rule(struct unwind_tables *tables, const struct unwind_abi 
 		if (!err)
 			object_file__blame(tables->image, OBJECT_FAULT__BAD_CFI);
 	}
-	if (err == -EINVAL)
-		object_file__blame(tables->image, OBJECT_FAULT__BAD_CFI);
-	return !err;
+	return found_in(tables->image, err);
 }
 
 /* The entries of functions that the linker discarded start at 0, over live code. Empty them. */
@@ -166,7 +174,6 @@ static bool debug_frame_rule(struct dso *dso, struct unwind_tables *tables,
 {
 	struct object_file *file = dso__file(dso, OBJECT_DEBUG_FRAME);
 	struct dwarf_section section;
-	int err;
 
 	if (file && !tables->debug_frame_tried &&
 	    dwarf_section__init(&section, file, ".debug_frame"))
@@ -177,10 +184,7 @@ static bool debug_frame_rule(struct dso *dso, struct unwind_tables *tables,
 	}
 	tables->debug_frame_tried = true;
 
-	err = cfi__rule(dwarf_getcfi(tables->debug_dwarf), abi, vaddr, rule);
-	if (err == -EINVAL)
-		object_file__blame(file, OBJECT_FAULT__BAD_CFI);
-	return !err;
+	return found_in(file, cfi__rule(dwarf_getcfi(tables->debug_dwarf), abi, vaddr, rule));
 }
 
 static bool is_in_trampoline(const struct object_file *image, const struct unwind_abi *abi,
