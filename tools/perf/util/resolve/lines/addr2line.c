@@ -150,6 +150,8 @@ int libdw__addr2line(u64 addr, char **file, unsigned int *line_nr, struct dso *d
 		ret = find_inlines(dso, lines, addr, node, sym);
 	else
 		ret = find_line(lines, addr, file, line_nr);
+	if (lines && lines__are_tiny(lines) && !dso__resolved(dso)->inlined_symbols)
+		dso__free_lines(dso);
 	mutex_unlock(dso__lock(dso));
 	return ret;
 }

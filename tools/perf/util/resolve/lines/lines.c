@@ -15,6 +15,9 @@
 /* As far as libdw follows a chain of them. */
 #define MAX_ORIGINS 16
 
+/* Less than what libdw allocates for any file. */
+#define TINY_FILE_SIZE 4096
+
 /**
  * struct unit - One compilation unit.
  * @die: Its DIE in the main file, which has the line table.
@@ -114,6 +117,11 @@ void dso__free_lines(struct dso *dso)
 	split_package__exit(&lines->package);
 	dwarf_file__exit(&lines->file);
 	zfree(&dso__resolved(dso)->lines);
+}
+
+bool lines__are_tiny(const struct lines *lines)
+{
+	return lines->file.source->size <= TINY_FILE_SIZE;
 }
 
 bool lines__section_address(const struct lines *lines, const char *name, u64 *vaddr)

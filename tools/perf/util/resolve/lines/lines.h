@@ -38,6 +38,9 @@ struct source_frame {
 struct lines *dso__lines(struct dso *dso);
 void dso__free_lines(struct dso *dso);
 
+/* Whether the index is cheaper to make again than to keep. A JIT has thousands of such. */
+bool lines__are_tiny(const struct lines *lines);
+
 /* The vaddr of section @name. In a module, that is where the index has placed it. */
 bool lines__section_address(const struct lines *lines, const char *name, u64 *vaddr);
 

@@ -52,6 +52,7 @@ enum rule_source {
  * @outermost: There is no caller.
  * @signal_frame: The caller was interrupted, so its pc is no return address.
  * @sp_inexact: The caller's stack pointer comes out as a lower bound only.
+ * @tentative: If it leads nowhere, a frame pointer may still do.
  * @regs: Includes UNWIND_REG_PC and the stack pointer. A rule on the heap has
  *        room for @nr_regs and no more.
  *
@@ -63,6 +64,7 @@ struct unwind_rule {
 	bool outermost;
 	bool signal_frame;
 	bool sp_inexact;
+	bool tentative;
 	u8 nr_regs;
 	struct reg_rule cfa;
 	struct reg_rule regs[UNWIND_RULE__MAX_REGS];

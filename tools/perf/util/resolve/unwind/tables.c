@@ -279,6 +279,19 @@ static bool arm_rule(const struct unwind_tables *tables, const struct unwind_abi
 	       (at_call && arm__epilogue_rule(image, abi, vaddr, rule));
 }
 
+/*
+ * A JIT's function may run in a frame that other code has made. And what is too
+ * long to read is an interpreter, with an entry point for each bytecode.
+ */
+static bool jit_prologue_rule(const struct unwind_abi *abi, const u8 *code, size_t size,
+			      size_t offset, struct unwind_rule *rule)
+{
+	if (size > X86__MAX_SCAN || !x86__prologue_rule(abi, code, size, offset, rule))
+		return false;
+	rule->tentative = true;
+	return true;
+}
+
 /* Older perf gave the object of every JIT function an entry point. */
 static bool can_be_started(const struct object_file *image)
 {
@@ -308,6 +321,8 @@ static bool rule_from_code(const struct unwind_tables *tables, const struct unwi
 		code = function->size ? object_file__bytes(image, function->vaddr, &size) : NULL;
 		if (code && function->is_plt)
 			return x86__plt_rule(abi, code, size, offset, rule);
+		if (code && elf_file__is_fragment(image))
+			return jit_prologue_rule(abi, code, size, offset, rule);
 		return code && x86__prologue_rule(abi, code, size, offset, rule);
 	}
 
@@ -345,7 +360,8 @@ bool dso__may_return_to(struct dso *dso, const struct unwind_abi *abi, u64 vaddr
 	const u8 *code;
 
 	segment = image ? elf_layout__at_vaddr(&image->layout, vaddr - 1) : NULL;
-	if (!segment)
+	/* An interpreter pushes the address where it wants to go on, and jumps. */
+	if (!segment || elf_file__is_fragment(image))
 		return true;
 
 	for (const struct insn_pattern *call = abi->calls; call && call->size; call++) {

@@ -111,7 +111,8 @@ static enum unwind_end find_caller(struct unwind_walk *walk, const struct unwind
 		return guess(walk, from, state, scratch, move);
 
 	/* EXIDX describes a function's body. In its prologue the link register still holds. */
-	if (end == UNWIND_END__BAD_RULE && from->rule->source == RULE_SOURCE__EXIDX &&
+	if (end == UNWIND_END__BAD_RULE &&
+	    (from->rule->source == RULE_SOURCE__EXIDX || from->rule->tentative) &&
 	    !guess(walk, from, state, scratch, move))
 		return UNWIND_END__NONE;
 	/* A misread prologue is no fault of the file's. */

@@ -100,6 +100,18 @@ static void follow_move(struct frame_shape *shape, int to, int from, int word)
 	shape->lost |= to == X86_SP;
 }
 
+/* HotSpot makes a frame with sub, and then saves the frame pointer with mov. */
+static void follow_store(struct frame_shape *shape, const struct insn *insn)
+{
+	u8 sib = insn->sib.bytes[0];
+	s64 depth = (s64)shape->depth - insn->displacement.value;
+
+	if (reg_operand(insn) == X86_BP && !shape->saved_at[X86_BP] && insn->sib.nbytes &&
+	    extended(insn, X86_SIB_BASE(sib)) == X86_SP && X86_SIB_INDEX(sib) == X86_SP &&
+	    !X86_REX_X(insn->rex_prefix.bytes[0]) && insn->displacement.value >= 0 && depth > 0)
+		shape->saved_at[X86_BP] = depth;
+}
+
 static void follow(struct frame_shape *shape, const struct insn *insn, int word)
 {
 	int op = opcode(insn), reg;
@@ -143,6 +155,7 @@ static void follow(struct frame_shape *shape, const struct insn *insn, int word)
 		break;
 	case 0x89: /* mov */
 		follow_move(shape, rm_operand(insn), reg_operand(insn), word);
+		follow_store(shape, insn);
 		break;
 	case 0x8b:
 		follow_move(shape, reg_operand(insn), rm_operand(insn), word);

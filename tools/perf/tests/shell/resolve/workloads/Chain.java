@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Runs for as many milliseconds of CPU time as its argument says, and then prints its pid. */
+/* Runs for as many milliseconds of CPU time as it is told, prints a line, and waits for input. */
 import java.lang.management.ManagementFactory;
 
 public class Chain {
@@ -23,7 +23,7 @@ public class Chain {
 
 		while (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() < end)
 			sum = middle(sum);
-		System.out.println(ProcessHandle.current().pid());
+		System.out.println(sum);
 		System.in.read();
 	}
 }
