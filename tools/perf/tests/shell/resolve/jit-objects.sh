@@ -1,5 +1,5 @@
 #!/bin/bash
-# Resolver: the objects that perf inject -j writes
+# Resolver: JIT objects that perf inject -j writes
 # SPDX-License-Identifier: GPL-2.0
 
 # shellcheck source=jit-lib.sh

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Resolver: OpenJDK, node and CPython
+# Resolver: JIT runtimes: OpenJDK, node and CPython
 # SPDX-License-Identifier: GPL-2.0
 
 # shellcheck source=jit-lib.sh

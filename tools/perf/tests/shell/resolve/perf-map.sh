@@ -1,5 +1,5 @@
 #!/bin/bash
-# Resolver: perf maps
+# Resolver: JIT code in perf maps
 # SPDX-License-Identifier: GPL-2.0
 
 # shellcheck source=jit-lib.sh
