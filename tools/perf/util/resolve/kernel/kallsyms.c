@@ -12,6 +12,7 @@
 #include <symbol/kallsyms.h>
 #include <unistd.h>
 
+#include "resolve/object/module-map.h"
 #include "resolve/object/symbol-index.h"
 #include "resolve/text-file.h"
 #include "util/debug.h"
@@ -23,6 +24,7 @@
 
 /* The last symbol of the kernel or a module ends within this. Modules start on a multiple. */
 #define SMALLEST_PAGE 4096
+#define SMALLEST_FUNCTION 16
 
 /**
  * struct kallsyms - One file.
@@ -37,6 +39,9 @@ struct kallsyms {
 };
 
 #define IN_MODULE TEXT_FILE__MAX_SIZE
+
+/* No name starts the file, so in a module's share this value can stand for its stubs. */
+#define STUBS 0
 
 static const char *name_of(const struct kallsyms *kallsyms, const struct range *range)
 {
@@ -196,6 +201,17 @@ bool kallsyms__address(const struct kallsyms *kallsyms, const char *name, u64 *a
 	return false;
 }
 
+bool kallsyms__has_module(const struct kallsyms *kallsyms, const char *module)
+{
+	const struct range *range;
+
+	kallsyms__for_each(kallsyms, range) {
+		if (!strcmp(module_of(kallsyms, range), module))
+			return true;
+	}
+	return false;
+}
+
 /* One dso's share of a file. */
 struct share {
 	struct symbol_index index;
@@ -210,9 +226,11 @@ static struct symbol *new_symbol(const struct kallsyms *kallsyms, const struct r
 			   kallsyms2elf_type(type), name_of(kallsyms, range));
 }
 
-static struct symbol *share__make(struct symbol_index *index, struct dso *dso __maybe_unused,
+static struct symbol *share__make(struct symbol_index *index, struct dso *dso,
 				  const struct range *range)
 {
+	if (range->value == STUBS)
+		return dso__new_module_stubs(dso, range->start, range->end - range->start);
 	return new_symbol(container_of(index, struct share, index)->kallsyms, range);
 }
 
@@ -301,6 +319,38 @@ static size_t first_of_module(const struct module_search *search, const char *mo
 	return low;
 }
 
+/*
+ * Nothing says where a module's last function ends, and its stubs begin. If that
+ * function only runs as the module is loaded or removed, a sample is far more
+ * likely to be in the stubs, so it keeps just the size of the smallest function.
+ */
+static void add_stubs(const struct kallsyms *kallsyms, struct ranges *ranges, struct map *map)
+{
+	u64 start, end = map__pgoff(map) + map__size(map);
+	struct range *range, *last = NULL;
+
+	for (range = ranges->entries; range < ranges->entries + ranges->nr; range++) {
+		if (range->start < end && kallsyms__is_function(type_of(kallsyms, range)))
+			last = range;
+	}
+	if (!last)
+		return;
+
+	start = min_t(u64, last->end, roundup(last->start + SMALLEST_PAGE, SMALLEST_PAGE));
+	for (range = ranges->entries; range < ranges->entries + ranges->nr; range++) {
+		const char *name = name_of(kallsyms, range);
+
+		if (range->start > last->start)
+			end = min(end, range->start);
+		else if (range->start == last->start &&
+			 (!strcmp(name, "cleanup_module") || !strcmp(name, "init_module")))
+			start = min(start, last->start + SMALLEST_FUNCTION);
+	}
+	last->end = start;
+	if (start < end)
+		ranges__add(ranges, start, end, STUBS);
+}
+
 static int load_module(struct map *map, void *data)
 {
 	struct module_search *search = data;
@@ -327,6 +377,8 @@ static int load_module(struct map *map, void *data)
 		if (search->symbols[i].start >= base)
 			add_moved(&ranges, &search->symbols[i], base - map__pgoff(map));
 	}
+	if (map__has_stubs_after_text(map))
+		add_stubs(kallsyms, &ranges, map);
 	search->nr_loaded += max(give(kallsyms, dso, &ranges), 0);
 	return 0;
 }

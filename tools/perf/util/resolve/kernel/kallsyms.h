@@ -24,6 +24,9 @@ void kallsyms__put(struct kallsyms *kallsyms);
 /* The address of the core kernel's symbol @name. */
 bool kallsyms__address(const struct kallsyms *kallsyms, const char *name, u64 *addr);
 
+/* @module is in brackets. */
+bool kallsyms__has_module(const struct kallsyms *kallsyms, const char *module);
+
 /**
  * kallsyms__load - Give the core kernel's symbols to @map's dso, and the modules theirs.
  * @delta: How far above its recorded address the kernel lies in @kallsyms.

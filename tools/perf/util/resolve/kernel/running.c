@@ -2,9 +2,11 @@
 #include "running.h"
 
 #include <dwarf-regs.h>
+#include <errno.h>
 #include <linux/kernel.h>
 #include <string.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include "kallsyms.h"
 #include "resolve/object/object.h"
@@ -13,6 +15,7 @@
 #include "util/env.h"
 #include "util/machine.h"
 #include "util/map.h"
+#include "util/path.h"
 #include "util/session.h"
 #include "util/symbol.h"
 
@@ -122,4 +125,43 @@ int dso__load_recorded_kallsyms(struct dso *dso, struct map *map, const char *wi
 	machine->modules_await_kallsyms = false;
 	scnprintf(path, sizeof(path), "%s" PROC_KALLSYMS, machine->root_dir);
 	return load(dso, map, path);
+}
+
+struct two_kallsyms {
+	struct kallsyms *cached, *running;
+};
+
+static int needs_running_kallsyms(struct dso *dso, void *data)
+{
+	const struct two_kallsyms *two = data;
+
+	return dso__is_kmod(dso) && dso__hit(dso) && !dso__file(dso, OBJECT_SYMBOLS) &&
+	       !kallsyms__has_module(two->cached, dso__short_name(dso)) &&
+	       kallsyms__has_module(two->running, dso__short_name(dso)) && is_same_module(dso);
+}
+
+int machine__cache_kallsyms(struct machine *machine)
+{
+	struct dso *kernel = map__dso(machine__kernel_map(machine));
+	char id[SBUILD_ID_SIZE], path[PATH_MAX];
+	struct two_kallsyms two = {};
+	bool is_cached;
+	int err = 0;
+
+	if (!machine__is_running_kernel(machine))
+		return 0;
+	build_id__snprintf(dso__bid(kernel), id, sizeof(id));
+	is_cached = build_id_cache__kallsyms_path(id, path, sizeof(path)) && is_regular_file(path);
+	two.cached = is_cached ? kallsyms__read(path) : NULL;
+	two.running = kallsyms__read(PROC_KALLSYMS);
+
+	if (two.running &&
+	    (!two.cached || dsos__for_each_dso(&machine->dsos, needs_running_kallsyms, &two)) &&
+	    ((is_cached && unlink(path)) ||
+	     build_id_cache__add_s(id, DSO__NAME_KALLSYMS, /*nsi=*/NULL, /*is_kallsyms=*/true,
+				   /*is_vdso=*/false)))
+		err = -errno;
+	kallsyms__put(two.cached);
+	kallsyms__put(two.running);
+	return err;
 }

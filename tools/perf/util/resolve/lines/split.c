@@ -2,6 +2,7 @@
 #include "split.h"
 
 #include <dwarf.h>
+#include <inttypes.h>
 #include <linux/kernel.h>
 #include <string.h>
 
@@ -190,25 +191,37 @@ static bool take_dwo(struct object_file *file, void *arg)
 	return !fault;
 }
 
-static bool find_dwo(struct request *request)
+bool skeleton__cached_name(Dwarf_Die *skeleton, char *buf, size_t size)
 {
-	struct dso *dso = request->dso;
+	u64 id;
+
+	if (dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, NULL, &id, NULL, NULL))
+		return false;
+	scnprintf(buf, size, "%016" PRIx64 ".dwo", id);
+	return true;
+}
+
+bool skeleton__find_dwo(Dwarf_Die *skeleton, struct dso *dso, const struct object_file *binary,
+			bool (*fn)(struct object_file *file, void *arg), void *arg)
+{
 	const char *name, *dir;
 	Dwarf_Attribute attr;
 	char path[PATH_MAX];
 
-	name = dwarf_formstring(dwarf_attr(request->skeleton, DW_AT_dwo_name, &attr) ?:
-					dwarf_attr(request->skeleton, DW_AT_GNU_dwo_name, &attr));
-	dir = dwarf_formstring(dwarf_attr(request->skeleton, DW_AT_comp_dir, &attr));
+	name = dwarf_formstring(dwarf_attr(skeleton, DW_AT_dwo_name, &attr) ?:
+					dwarf_attr(skeleton, DW_AT_GNU_dwo_name, &attr));
+	dir = dwarf_formstring(dwarf_attr(skeleton, DW_AT_comp_dir, &attr));
 	if (!name)
 		return false;
 
 	if (name[0] != '/' && dir) {
 		path__join(path, sizeof(path), dir, name);
-		if (dso__find_beside(dso, request->binary->source, path, take_dwo, request))
+		if (dso__find_beside(dso, binary, path, fn, arg))
 			return true;
 	}
-	return dso__find_beside(dso, request->binary->source, name, take_dwo, request);
+	return dso__find_beside(dso, binary, name, fn, arg) ||
+	       (skeleton__cached_name(skeleton, path, sizeof(path)) &&
+		dso__find_beside(dso, binary, path, fn, arg));
 }
 
 static bool take_package(struct object_file *file, void *arg)
@@ -278,7 +291,8 @@ bool split_unit__init(struct dwarf_file *split, Dwarf_Die *die, struct split_pac
 
 	if (dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, NULL, &request.id, NULL, NULL))
 		return false;
-	return find_in_package(&request) || find_dwo(&request);
+	return find_in_package(&request) ||
+	       skeleton__find_dwo(skeleton, dso, binary->source, take_dwo, &request);
 }
 
 void split_package__exit(struct split_package *package)

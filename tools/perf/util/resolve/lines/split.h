@@ -28,4 +28,11 @@ bool split_unit__init(struct dwarf_file *split, Dwarf_Die *die, struct split_pac
 
 void split_package__exit(struct split_package *package);
 
+/* Offer @fn each file that may be the .dwo of @skeleton, as dso__find_beside() does. */
+bool skeleton__find_dwo(Dwarf_Die *skeleton, struct dso *dso, const struct object_file *binary,
+			bool (*fn)(struct object_file *file, void *arg), void *arg);
+
+/* What that file is called in the build-id cache, where those of one binary share a folder. */
+bool skeleton__cached_name(Dwarf_Die *skeleton, char *buf, size_t size);
+
 #endif /* __PERF_RESOLVE_SPLIT_H */

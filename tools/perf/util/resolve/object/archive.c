@@ -17,11 +17,15 @@
 #include "util/machine.h"
 #include "util/map.h"
 #include "util/path.h"
+#include "util/sample.h"
 #include "util/session.h"
 #include "util/symbol.h"
 #include "util/vdso.h"
 #ifdef HAVE_LIBDW_SUPPORT
-#include "resolve/lines/dwarf-file.h"
+#include <dwarf.h>
+
+#include "dwarf-image.h"
+#include "resolve/lines/split.h"
 #endif
 
 /* A dso's folder in the cache. @err is the first failure to add to it. */
@@ -39,6 +43,9 @@ int archive__mark_dso_hit(const struct perf_tool *tool, union perf_event *event,
 
 	if (kernel)
 		dso__set_loaded(map__dso(kernel));
+	/* Its kallsyms also names the code of a module that has no file. */
+	if (kernel && sample->cpumode == PERF_RECORD_MISC_KERNEL)
+		dso__set_hit(map__dso(kernel));
 	return build_id__mark_dso_hit(tool, event, sample, machine);
 }
 
@@ -75,14 +82,41 @@ static void entry__add(struct entry *entry, const struct object_file *file, cons
 }
 
 #ifdef HAVE_LIBDW_SUPPORT
-static bool add_package(struct object_file *file, void *entry)
+/* A file to add under @name. */
+struct companion {
+	struct entry *entry;
+	char name[PATH_MAX];
+};
+
+static bool add_companion(struct object_file *file, void *arg)
 {
+	struct companion *companion = arg;
 	bool is_elf = file->elf;
 
 	if (is_elf)
-		entry__add(entry, file, perf_basename(file->path));
+		entry__add(companion->entry, file, companion->name);
 	object_file__delete(file);
 	return is_elf;
+}
+
+static void entry__add_dwo_files(struct entry *entry, struct object_file *source)
+{
+	struct companion dwo = { .entry = entry };
+	struct dwarf_section section;
+	struct dwarf_file file;
+	Dwarf_CU *cu = NULL;
+	Dwarf_Die die;
+	u8 type;
+
+	/* Skeletons need this section, and opening DWARF can mean inflating all of it. */
+	if (!dwarf_section__init(&section, source, ".debug_addr") ||
+	    !dwarf_file__init(&file, entry->dso, source))
+		return;
+	while (!dwarf_get_units(file.dwarf, cu, &cu, NULL, &type, &die, NULL)) {
+		if (type == DW_UT_skeleton && skeleton__cached_name(&die, dwo.name, sizeof(dwo.name)))
+			skeleton__find_dwo(&die, entry->dso, source, add_companion, &dwo);
+	}
+	dwarf_file__exit(&file);
 }
 
 /* The files that DWARF refers to by name are also looked for beside it. */
@@ -90,12 +124,14 @@ static void entry__add_companions(struct entry *entry, struct object_file *dwarf
 {
 	const char *link = NULL;
 	struct object_file *dwz = dwarf_file__find_supplementary(entry->dso, dwarf, &link);
-	char package[PATH_MAX];
+	struct companion package = { .entry = entry };
 
 	if (dwz)
 		entry__add(entry, dwz, perf_basename(link));
-	scnprintf(package, sizeof(package), "%s.dwp", perf_basename(dso__long_name(entry->dso)));
-	dso__find_beside(entry->dso, dwarf, package, add_package, entry);
+	scnprintf(package.name, sizeof(package.name), "%s.dwp",
+		  perf_basename(dso__long_name(entry->dso)));
+	if (!dso__find_beside(entry->dso, dwarf, package.name, add_companion, &package))
+		entry__add_dwo_files(entry, dwarf);
 }
 #else
 static void entry__add_companions(struct entry *entry __maybe_unused,
@@ -144,6 +180,7 @@ static void entry__add_files(struct entry *entry)
 static int cache_dso(struct dso *dso, struct machine *machine, void *with_hits)
 {
 	struct map *kernel = machine__kernel_map(machine);
+	bool is_kernel = kernel && RC_CHK_EQUAL(dso, map__dso(kernel));
 	struct entry entry = { .dso = dso };
 	char path[PATH_MAX];
 
@@ -158,18 +195,14 @@ static int cache_dso(struct dso *dso, struct machine *machine, void *with_hits)
 	build_id__snprintf(dso__bid(dso), entry.build_id, sizeof(entry.build_id));
 	build_id_cache__linkname(entry.build_id, entry.dir, sizeof(entry.dir));
 
-	if (kernel && RC_CHK_EQUAL(dso, map__dso(kernel)) &&
-	    !build_id_cache__kallsyms_path(entry.build_id, path, sizeof(path)) &&
-	    machine__is_running_kernel(machine) &&
-	    build_id_cache__add_s(entry.build_id, DSO__NAME_KALLSYMS, /*nsi=*/NULL,
-				  /*is_kallsyms=*/true, /*is_vdso=*/false))
-		entry.err = -errno;
+	if (is_kernel)
+		entry.err = machine__cache_kallsyms(machine);
 	entry__add_files(&entry);
 
 	if (entry.err)
 		pr_warning("Cannot add %s to %s: %s.\n", dso__long_name(dso), buildid_dir,
 			   str_error_r(-entry.err, path, sizeof(path)));
-	else if (dso__has_files(dso) && !build_id_cache__cached(entry.build_id))
+	else if ((is_kernel || dso__has_files(dso)) && !build_id_cache__cached(entry.build_id))
 		pr_warning("%s was not found with build id %s.\n", dso__long_name(dso),
 			   entry.build_id);
 	return 0;

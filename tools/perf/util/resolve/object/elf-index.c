@@ -296,15 +296,12 @@ static struct symbol *elf_index__make(struct symbol_index *base, struct dso *dso
 				      const struct range *range)
 {
 	struct elf_index *index = container_of(base, struct elf_index, base);
-	char name[128];
 
 	if (range__source(range) != SOURCE_PLT)
 		return make_elf_symbol(dso, index, range);
 	if (!index->is_module)
 		return make_plt_symbol(dso, index, range);
-
-	dso__module_stubs_name(dso, name, sizeof(name));
-	return symbol__new(range->start, range->end - range->start, STB_GLOBAL, STT_FUNC, name);
+	return dso__new_module_stubs(dso, range->start, range->end - range->start);
 }
 
 static void elf_index__delete(struct symbol_index *base)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "module-map.h"
 
+#include <dwarf-regs.h>
 #include <elf.h>
 #include <linux/kernel.h>
 #include <string.h>
@@ -45,12 +46,27 @@ u64 map__module_unmap_ip(const struct map *map, u64 file_offset)
 	return map__start(map) + file_offset - made_up_base(layout);
 }
 
-void dso__module_stubs_name(const struct dso *dso, char *buf, size_t size)
+struct symbol *dso__new_module_stubs(const struct dso *dso, u64 start, u64 size)
 {
-	const char *name = dso__short_name(dso);
+	const char *module = dso__short_name(dso);
+	char name[128];
 
-	name += name[0] == '[';
-	scnprintf(buf, size, "%.*s" MODULE_STUBS_SUFFIX, (int)strcspn(name, "]"), name);
+	module += module[0] == '[';
+	scnprintf(name, sizeof(name), "%.*s" MODULE_STUBS_SUFFIX, (int)strcspn(module, "]"), module);
+	return symbol__new(start, size, STB_GLOBAL, STT_FUNC, name);
+}
+
+static u16 kmaps__e_machine(struct maps *kmaps)
+{
+	return perf_env__e_machine(maps__machine(kmaps)->env, /*e_flags=*/NULL);
+}
+
+bool map__has_stubs_after_text(struct map *map)
+{
+	u16 family = e_machine__family(kmaps__e_machine(map__kmaps(map)));
+
+	return family == EM_AARCH64 || family == EM_PPC64 || family == EM_RISCV ||
+	       family == EM_LOONGARCH;
 }
 
 struct neighbours {
@@ -77,7 +93,6 @@ static struct map *new_stubs_map(const struct map *module, u64 start)
 	struct dso *dso = dso__new(dso__name(map__dso(module)));
 	struct symbol *sym;
 	struct map *map;
-	char name[128];
 
 	if (!dso)
 		return NULL;
@@ -87,8 +102,7 @@ static struct map *new_stubs_map(const struct map *module, u64 start)
 	dso__set_binary_type(dso, DSO_BINARY_TYPE__OOL);
 	dso__set_loaded(dso);
 
-	dso__module_stubs_name(dso, name, sizeof(name));
-	sym = symbol__new(0, size, STB_GLOBAL, STT_FUNC, name);
+	sym = dso__new_module_stubs(dso, 0, size);
 	if (sym)
 		dso__insert_symbol(dso, sym);
 	map = map__new2(start, dso);
@@ -104,7 +118,7 @@ struct map *maps__find_module_stubs(struct maps *kmaps, u64 ip)
 	struct map *stubs = NULL;
 	u64 start;
 
-	if (perf_env__e_machine(maps__machine(kmaps)->env, /*e_flags=*/NULL) != EM_S390)
+	if (kmaps__e_machine(kmaps) != EM_S390)
 		return NULL;
 	maps__for_each_map(kmaps, find_neighbours, &found);
 

@@ -3,16 +3,20 @@
 #define __PERF_RESOLVE_MODULE_MAP_H
 
 #include <linux/types.h>
-#include <stddef.h>
+#include <stdbool.h>
 
 struct dso;
 struct map;
 struct maps;
+struct symbol;
 
 /* map__module_map_ip() and its inverse, which util/map.h declares, are here too. */
 
-/* The name of the symbol for module @dso's stubs. */
-void dso__module_stubs_name(const struct dso *dso, char *buf, size_t size);
+/* The symbol for module @dso's stubs. */
+struct symbol *dso__new_module_stubs(const struct dso *dso, u64 start, u64 size);
+
+/* Does the kernel of module @map put stubs after a module's code? */
+bool map__has_stubs_after_text(struct map *map);
 
 /**
  * maps__find_module_stubs - Give a mapping to stubs at @ip, which @kmaps has none for.
