@@ -143,7 +143,7 @@ record_vdso() {
 	record "$@" ./host clock_reader
 }
 
-vdso_id() { run_perf buildid-list -H | awk '$2 ~ /^\[vdso/ { print $1 }' | sort -u; }
+vdso_id() { run_perf buildid-list -H | awk '$2 ~ /vdso/ { print $1 }' | sort -u; }
 
 # vdso_names [PERF]: the names of the samples in the vdso.
 vdso_names() {
