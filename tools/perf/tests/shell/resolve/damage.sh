@@ -67,27 +67,33 @@ recorded() {
 
 # expect_fault FILE REASON
 expect_fault() {
-	expect_match "the fault of $1" "/$1: $2"$'(\n|$)' "$(perf script -v -F ip,sym,srcline 2>&1 >/dev/null)"
+	expect "the fault of $1" "$2" "$(perf script -v -F ip,sym,srcline --inline 2>&1 >/dev/null |
+		sed -n "s|^$PWD/$1[^ ]*: ||p" | tail -n 1)"
 }
 
-# costs_nothing FAULT DAMAGE...: FAULT is what is known on opening the file, if anything is.
+# costs_nothing FAULT DAMAGE...: FAULT is empty for what perf has no need to read.
 costs_nothing() {
 	recorded ${LINKER:+-fuse-ld=$LINKER}
 	"${@:2}"
 	expect_lines
-	[ -z "$1" ] || expect_fault prog "$1"
+	expect_fault prog "$1"
 }
 
 with_lld() { LINKER=lld "$@"; }
 
-# leaves STACK DAMAGE...
+# leaves STACK FAULT DAMAGE...
 leaves() {
 	recorded -rdynamic
-	"${@:2}"
+	"${@:3}"
 	expect_stack "$1"
+	expect_fault prog "$2"
 }
 
-bad_headers="damaged ELF headers"
+bad_headers="damaged ELF headers" bad_symbols="damaged symbol table"
+bad_cfi="damaged unwind tables" bad_dwarf="damaged DWARF"
+no_inflating="compression that cannot be read"
+
+check "a whole program has no fault" costs_nothing "" true
 check "the last byte is missing" costs_nothing truncated cut_to -1
 check "the last byte is missing, with lld" with_lld costs_nothing truncated cut_to -1
 check "half of the last section header is missing" costs_nothing truncated cut_to -24
@@ -101,14 +107,18 @@ check "one section's name is out of range" \
 	costs_nothing "$bad_headers" in_header .comment $sh_name 4 $far
 check "a debug section that perf does not read is out of reach" \
 	costs_nothing "$bad_headers" in_header .debug_aranges $sh_offset 8 $far
-check "the symbol table has sh_entsize 0" costs_nothing "" in_header .symtab $sh_entsize 8 0
-check "the dynamic symbol table has sh_entsize 0" costs_nothing "" in_header .dynsym $sh_entsize 8 0
+check "the symbol table has sh_entsize 0" \
+	costs_nothing "$bad_headers" in_header .symtab $sh_entsize 8 0
+check "the dynamic symbol table has sh_entsize 0" \
+	costs_nothing "$bad_headers" in_header .dynsym $sh_entsize 8 0
 check "the PLT has sh_entsize 0" costs_nothing "" in_header .plt $sh_entsize 8 0
-check "the symbol table links to no string table" costs_nothing "" in_header .symtab $sh_link 4 1
-check "an import's name is out of range" costs_nothing "" bad_name .dynsym __libc_start_main
+check "the symbol table links to no string table" \
+	costs_nothing "$bad_symbols" in_header .symtab $sh_link 4 1
+check "an import's name is out of range" \
+	costs_nothing "$bad_symbols" bad_name .dynsym __libc_start_main
 check "a relocation's symbol is out of range" costs_nothing "" in_section .rela.dyn $r_sym 4 $far
-check ".eh_frame_hdr has a wrong version" costs_nothing "" in_section .eh_frame_hdr 0 4 0
-check ".eh_frame_hdr has a wrong count" costs_nothing "" in_section .eh_frame_hdr 8 4 1
+check ".eh_frame_hdr has a wrong version" costs_nothing "$bad_cfi" in_section .eh_frame_hdr 0 4 0
+check ".eh_frame_hdr has a wrong count" costs_nothing "$bad_cfi" in_section .eh_frame_hdr 8 4 1
 
 # The entry before the last is for middle().
 misdirect_index() {
@@ -117,33 +127,39 @@ misdirect_index() {
 	entry=$(($(peek prog "$(section_header prog .eh_frame_hdr) + sh_size" 8) - 16))
 	in_section .eh_frame_hdr "entry + 4" 4 "$(peek prog "$(section_data prog .eh_frame_hdr) + 16" 4)"
 }
-check ".eh_frame_hdr points to another function's entry" costs_nothing "" misdirect_index
+check ".eh_frame_hdr points to another function's entry" costs_nothing "$bad_cfi" misdirect_index
 
 cut_at_debug_info() { cut_to "$(section_data prog .debug_info)"; }
 check "without its second half, a program has its dynamic symbols" \
-	leaves "$bare_chain $from_main" cut_at_debug_info
+	leaves "$bare_chain $from_main" truncated cut_at_debug_info
 check "so it has if the section headers are out of reach" \
-	leaves "$bare_chain $from_main" in_file $e_shoff 8 $far
+	leaves "$bare_chain $from_main" truncated in_file $e_shoff 8 $far
 check "or if the symbol table is" \
-	leaves "$chain $from_main" in_header .symtab $sh_size 8 $far
-check "with only its ELF header, it gives no caller" leaves "?" cut_to 64
-check "nor when it is empty" leaves "?" cut_to 0
+	leaves "$chain $from_main" "$bad_headers" in_header .symtab $sh_size 8 $far
+check "with only its ELF header, it gives no caller" leaves "?" truncated cut_to 64
+check "nor when it is empty" leaves "?" truncated cut_to 0
 
 one_bad_name() {
 	recorded
 	bad_name .symtab outer
 	expect_stack "[spin] leaf [relay] middle ? $from_main"
+	expect_fault prog "$bad_symbols"
 }
 check "a name that is out of range costs that name" one_bad_name
 
-# bad_compression FIELD SIZE VALUE
-bad_compression() {
-	recorded -gz
-	in_section .debug_info "$@"
+# costs_lines FAULT FLAG SECTION OFFSET SIZE VALUE
+costs_lines() {
+	recorded "$2"
+	in_section "${@:3}"
 	expect stack "$bare_chain $from_main" "$(stacks | hide_libc_start | usual)"
+	expect_fault prog "$1"
 }
-check "a section that does not inflate costs the lines" bad_compression 40 4 0
-check "so does one that would inflate to a terabyte" bad_compression $ch_size 8 "1 << 40"
+check "a section that does not inflate costs the lines" \
+	costs_lines "$no_inflating" -gz .debug_info 40 4 0
+check "so does an unknown kind of compression" costs_lines "$no_inflating" -gz .debug_info 0 4 9
+check "and a section that would inflate to a terabyte" \
+	costs_lines "inflates past the size limit" -gz .debug_info $ch_size 8 "1 << 40"
+check "and a first unit of unknown version" costs_lines "$bad_dwarf" -g .debug_info 4 2 99
 
 damaged_copy_is_passed_over() {
 	recorded
@@ -170,6 +186,7 @@ bad_mini_debug_info() {
 	xz <prog | head -c -20 >mini.xz
 	objcopy --strip-all --add-section .gnu_debugdata=mini.xz prog
 	expect_stack "$bare_chain $from_main"
+	expect_fault prog "$no_inflating"
 }
 check "MiniDebugInfo is cut short" bad_mini_debug_info
 
@@ -198,23 +215,28 @@ short_module() {
 check "a .ko.gz is cut short" short_module gzip gz
 check "a .ko.xz is cut short" short_module xz xz
 
-# tangled STACK FLAG...
+# tangled STACK FAULT FLAG...
 tangled() {
-	"${CC:-gcc}" -O2 "$workloads/main.c" "$workloads/tangled.S" -o prog "${@:2}"
+	"${CC:-gcc}" -O2 "$workloads/main.c" "$workloads/tangled.S" -o prog "${@:3}"
 	record -N ./prog
 	expect_stack "$1"
+	expect_fault prog "$2"
 	expect report "outer tangled.c:7" "$(hottest sym,srcline)"
 }
 nested=$(printf '[nested] %.0s' {1..100})
-check "100 inlined calls nest" tangled "${nested}outer $from_main" -DINLINES=100
-check "100,000 are past the limit" tangled "outer $from_main" -DINLINES=100000
-check "a million blocks nest" tangled "[nested] outer $from_main" -DBLOCKS=1000000
-check "an inlined call is its own origin" tangled "[??] outer $from_main" -DORIGIN_LOOP
-check "a DIE is its own sibling" tangled "[nested] outer $from_main" -DSIBLING_LOOP
+too_deep="inlined calls nest past the limit"
+whole="[nested] outer $from_main" endless="an unwind expression runs past the limit"
+check "100 inlined calls nest" tangled "${nested}outer $from_main" "" -DINLINES=100
+check "1,024 are past the limit" tangled "outer $from_main" "$too_deep" -DINLINES=1024
+check "so are 100,000" tangled "outer $from_main" "$too_deep" -DINLINES=100000
+check "a million blocks nest" tangled "$whole" "" -DBLOCKS=1000000
+check "an inlined call is its own origin" tangled "[??] outer $from_main" "$bad_dwarf" -DORIGIN_LOOP
+check "a DIE is its own sibling" tangled "$whole" "$bad_dwarf" -DSIBLING_LOOP
 # DW_OP_breg7 8; DW_OP_skip -3; DW_OP_lit0, DW_OP_skip -4
-check "a CFI expression gives the caller" tangled "[nested] outer $from_main" -DCFA=2,0x77,8
-check "one that loops ends the stack" tangled "[nested] outer" -DCFA=3,0x2f,0xfd,0xff
-check "so does one that pushes for ever" tangled "[nested] outer" -DCFA=4,0x30,0x2f,0xfc,0xff
+check "a CFI expression gives the caller" tangled "$whole" "" -DCFA=2,0x77,8
+check "if it loops, the function's code does" tangled "$whole" "$endless" -DCFA=3,0x2f,0xfd,0xff
+check "so it does if the expression pushes for ever" \
+	tangled "$whole" "$endless" -DCFA=4,0x30,0x2f,0xfc,0xff
 
 # replace FILE MAKER
 replace() {
@@ -238,6 +260,7 @@ debug_file_is_no_file() {
 	objcopy --strip-debug --add-gnu-debuglink=prog.debug prog
 	replace prog.debug "$1"
 	expect_stack "$bare_chain $from_main"
+	expect_fault prog.debug "not a regular file"
 }
 
 replaced_while_recording() {

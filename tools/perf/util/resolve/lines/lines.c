@@ -18,6 +18,9 @@
 /* Less than what libdw allocates for any file. */
 #define TINY_FILE_SIZE 4096
 
+#define LOOK_AHEAD_DEPTH 32
+#define BLOCKS_PER_CALL 8
+
 /**
  * struct unit - One compilation unit.
  * @die: Its DIE in the main file, which has the line table.
@@ -265,6 +268,18 @@ static void read_call_site(struct unit *unit, Dwarf_Die *call, struct source_fra
 		caller->file = dwarf_filesrc(files, value, NULL, NULL);
 }
 
+/*
+ * To list a scope's calls, libdw reads all that lies below them. So that a
+ * million levels are not read once for each level up to the limit, look ahead.
+ */
+static bool is_too_deep(struct scope *scope, struct scope_context *context, int depth)
+{
+	if (depth == LOOK_AHEAD_DEPTH && scope->state == SCOPE__UNREAD &&
+	    scope__height(scope, context) > BLOCKS_PER_CALL * LINES__MAX_DEPTH)
+		scope->state = SCOPE__REFUSED;
+	return depth == LINES__MAX_DEPTH || scope->state == SCOPE__REFUSED;
+}
+
 int lines__frames(struct lines *lines, u64 vaddr, bool with_lines, struct source_frame *frames)
 {
 	struct unit *unit = unit_at(lines, vaddr);
@@ -279,7 +294,7 @@ int lines__frames(struct lines *lines, u64 vaddr, bool with_lines, struct source
 		unit__find_line(lines, unit, vaddr, &file, &line);
 
 	for (; scope; scope = scope__inlined_at(scope, &unit->context, vaddr)) {
-		if (nr == LINES__MAX_DEPTH) {
+		if (is_too_deep(scope, &unit->context, nr)) {
 			object_file__blame(lines->file.source, OBJECT_FAULT__TOO_DEEP);
 			return 0;
 		}

@@ -2,6 +2,7 @@
 #include "scope.h"
 
 #include <dwarf.h>
+#include <linux/kernel.h>
 #include <linux/zalloc.h>
 #include <stdlib.h>
 
@@ -68,6 +69,11 @@ static bool is_block(int tag)
 	return tag == DW_TAG_lexical_block || tag == DW_TAG_try_block || tag == DW_TAG_catch_block;
 }
 
+static bool is_block_or_call(int tag)
+{
+	return is_block(tag) || tag == DW_TAG_inlined_subroutine;
+}
+
 static bool may_hold_function(int tag)
 {
 	return is_namespace(tag) || is_block(tag) || tag == DW_TAG_subprogram ||
@@ -114,11 +120,12 @@ static const u8 *unit_end(Dwarf_Die *die)
 	return section + next;
 }
 
-static void read_children(struct scope *scope, struct scope_context *context,
+/* Return: the depth of the deepest DIE seen. */
+static long read_children(struct scope *scope, struct scope_context *context,
 			  const struct pass *pass)
 {
 	/* The depth below which everything is hidden from the shallow pass, if any. */
-	long depth = 1, hidden_below = LONG_MAX;
+	long depth = 1, deepest = 0, hidden_below = LONG_MAX;
 	const u8 *end = unit_end(&scope->die);
 	Dwarf_Die die, child;
 	int ret = dwarf_child(&scope->die, &die);
@@ -127,6 +134,7 @@ static void read_children(struct scope *scope, struct scope_context *context,
 	while (!ret && end && depth > 0) {
 		int tag = dwarf_tag(&die), ended;
 
+		deepest = max(deepest, depth);
 		if (depth <= hidden_below)
 			hidden_below = LONG_MAX;
 		if (tag == pass->wanted_tag && (!pass->only_hidden || depth > hidden_below))
@@ -145,6 +153,7 @@ static void read_children(struct scope *scope, struct scope_context *context,
 		depth -= ended;
 	}
 	ranges__finish(&scope->ranges);
+	return deepest;
 }
 
 static struct scope *child_at(const struct scope *scope, u64 vaddr)
@@ -180,6 +189,14 @@ struct scope *scope__inlined_at(struct scope *scope, struct scope_context *conte
 		scope->state = SCOPE__COMPLETE;
 	}
 	return child_at(scope, vaddr);
+}
+
+long scope__height(const struct scope *scope, struct scope_context *context)
+{
+	static const struct pass nothing = { -1, is_block_or_call, false };
+	struct scope copy = { .die = scope->die };
+
+	return read_children(&copy, context, &nothing);
 }
 
 void scope__exit(struct scope *scope)

@@ -20,7 +20,7 @@ struct scope_context {
 	bool damaged;
 };
 
-enum scope_state { SCOPE__UNREAD, SCOPE__SHALLOW, SCOPE__COMPLETE };
+enum scope_state { SCOPE__UNREAD, SCOPE__SHALLOW, SCOPE__COMPLETE, SCOPE__REFUSED };
 
 /**
  * struct scope - A unit, a function, or an inlined call.
@@ -46,6 +46,9 @@ struct scope *scope__function_at(struct scope *unit, struct scope_context *conte
 
 /* The call inlined directly into @scope that holds @vaddr, or NULL. */
 struct scope *scope__inlined_at(struct scope *scope, struct scope_context *context, u64 vaddr);
+
+/* How deep blocks and inlined calls nest below @scope. */
+long scope__height(const struct scope *scope, struct scope_context *context);
 
 void scope__exit(struct scope *scope);
 
