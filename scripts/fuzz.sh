@@ -133,12 +133,16 @@ targets=("$@")
 
 shopt -s inherit_errexit
 rm -rf "$seeds"
+declare -A folders
 for target in "${targets[@]}"; do
 	[ -f "$sources/$target.c" ] || die "There is no target $target in ${sources#"$top"/}."
-	[ "$(jobs -pr | wc -l)" -lt "${JOBS:-$(nproc)}" ] || wait -n
 	build_target "$target"
-	folder=$(make_seeds "$target")
-	run_target "$target" "$folder" &
+	folders[$target]=$(make_seeds "$target")
+done
+
+for target in "${targets[@]}"; do
+	[ "$(jobs -pr | wc -l)" -lt "${JOBS:-$(nproc)}" ] || wait -n
+	run_target "$target" "${folders[$target]}" &
 done
 wait
 

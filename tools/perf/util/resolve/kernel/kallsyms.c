@@ -115,7 +115,7 @@ static void set_ends(struct kallsyms *kallsyms)
 		range->end = range[1].start;
 		if (!same_module(kallsyms, range, range + 1))
 			range->end = min_t(u64, range->end,
-					   roundup(range->start + SMALLEST_PAGE, SMALLEST_PAGE));
+					   round_up(range->start + SMALLEST_PAGE, SMALLEST_PAGE));
 	}
 	last->end = roundup(last->start, SMALLEST_PAGE) + SMALLEST_PAGE;
 }
