@@ -76,6 +76,13 @@ record_symbols() {
 	record -e cpu-clock:u -c 1000000 -g -- ./prog
 }
 
+# Each method has lines and CFI, and runs for about as long as there is between two samples.
+record_jit() {
+	gcc -O2 -g "$workloads/toy-jit.c" -o prog
+	record -k 1 -e cpu-clock:u -c 250000 --call-graph dwarf,1024 -m 32M -- \
+		./prog -r 500000 many "${METHODS:-20000}"
+}
+
 record_zstd() { record_for 2 -z --call-graph dwarf -- "${python_job[@]}"; }
 
 record_pipe() {

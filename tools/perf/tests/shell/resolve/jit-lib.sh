@@ -48,7 +48,9 @@ list_files() {
 all_views() {
 	run_perf script -i "$1"
 	run_perf script -i "$1" -G -F tid,time,ip,sym,symoff,dso,srcline,insn
-	run_perf report -i "$1" --stdio -q
+	run_perf report -i "$1" --stdio -q -g none
+	# perf orders call paths of equal weight by where their dsos are in its own heap.
+	run_perf report -i "$1" --stdio -q --no-children -g folded,0,count | sort
 	run_perf report -i "$1" --stdio -q --no-children -g none -s dso,sym,srcline
 	run_perf annotate -i "$1" --stdio -q -l -s "$2"
 }

@@ -39,6 +39,9 @@ java_stacks() {
 		"$(stacks | commonest '^Chain.leaf[^ ]*:9 Chain.middle')"
 	expect_match report '^Chain.leaf\(long\) Chain.java:9$' "$(hottest sym,srcline)"
 	expect_same_as_injected 'Chain.leaf(long)'
+	# Only the optimizing compiler, whose code is the hottest, keeps the line of each instruction.
+	expect "line of the xor" Chain.java:10 "$(objdump -dl .debug/jit/*/"$(hottest dso)" |
+		awk '/^Chain.java/ { line = $1 } /xor.*0x5a5a5a/ { print line }' | sort -u)"
 }
 
 java_killed() {
@@ -80,6 +83,11 @@ node_dump() {
 	expect_same_as_injected "$(hottest sym)"
 	! perf check feature -q libunwind ||
 		expect libunwind "$expected" "$(node_names --unwind-style libunwind | commonest .)"
+}
+
+node_frame_pointers() {
+	record_node --perf-prof
+	expect stack 'leaf@chain.js:3 middle outer ArrayForEach _start' "$(node_names | commonest .)"
 }
 
 node_map() {
@@ -124,6 +132,7 @@ check "OpenJDK with frame pointers" java_stacks -XX:+PreserveFramePointer
 check "OpenJDK without" java_stacks -XX:-PreserveFramePointer
 check "a JVM that is killed keeps its methods" java_killed
 check "node --perf-prof" node_dump
+check "node --perf-prof without unwind information" node_frame_pointers
 check "node --perf-basic-prof" node_map
 check "CPython -X perf_jit" python_dump
 check "CPython -X perf" python_map

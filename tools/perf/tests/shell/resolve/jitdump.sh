@@ -44,6 +44,15 @@ annotation() {
 	done
 }
 
+# node_files ARG...
+node_files() {
+	record_toy -l node "$@" chain
+	expect report "my toy.src:21" "$(hottest srcline)"
+	inject
+	expect "lines of the object" "my toy.src:20,my toy.src:21,my toy.src:22" \
+		"$(addr2line -s -e "$(grep -l jit_inner jitted-*.so)" 0x80 0x8f 0x96 | paste -s -d ,)"
+}
+
 tsc() {
 	record "$toy" -t reuse
 	run_perf script -D | grep -qE 'Cap Time Zero +1' || skip "the kernel does not give the TSC's rate"
@@ -187,6 +196,9 @@ check "the kernel follows frame pointers" kernel_walks_frame_pointers
 check "the dump has the other byte order" scene "$toy_chain" -b chain
 check "lines are biased as V8's" scene "$toy_chain" -l v8 chain
 check "lines are biased as LLVM's" scene "$toy_chain" -l llvm chain
+check "node's dump has rubbish for file names" node_files
+check "also where it repeats a name by a mark" node_files -x
+check "a long header, empty functions, unknown records and unmapped CFI" scene "$toy_chain" -x chain
 check "the code is in a memfd" scene "$toy_chain" -M chain
 check "an address is reused" scene "$reuse_stacks" reuse
 check "a function moves" scene 'moved@toy.src:11 native,successor@toy.src:21 native' move

@@ -45,8 +45,9 @@ static size_t begin_unit(struct elf_writer *out, const char *section, u16 versio
 
 static bool changes_file(const struct jit_line *lines, size_t idx)
 {
-	return !idx || (lines[idx].file != lines[idx - 1].file &&
-			strcmp(lines[idx].file, lines[idx - 1].file));
+	return !idx || lines[idx].file_len != lines[idx - 1].file_len ||
+	       (lines[idx].file != lines[idx - 1].file &&
+		memcmp(lines[idx].file, lines[idx - 1].file, lines[idx].file_len));
 }
 
 static void put_line_header(struct elf_writer *out, const struct jit_line *lines, size_t nr)
@@ -68,7 +69,8 @@ static void put_line_header(struct elf_writer *out, const struct jit_line *lines
 		if (!changes_file(lines, i))
 			continue;
 		/* An empty name would end the table. */
-		elf_writer__string(out, lines[i].file[0] ? lines[i].file : "??");
+		elf_writer__bytes(out, lines[i].file, lines[i].file_len);
+		elf_writer__string(out, lines[i].file_len ? "" : "??");
 		elf_writer__uint(out, 0, 3); /* directory, time and size */
 	}
 	put_byte(out, 0);

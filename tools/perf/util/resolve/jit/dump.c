@@ -23,6 +23,8 @@
 /* In place of a file name: the same as in the entry before. */
 #define SAME_FILE "\xff"
 
+#define MAX_SPACES_IN_PATH 16
+
 /* @member of the struct @type at @offset. Records have no alignment. */
 #define FIELD(dump, offset, type, member)                                  \
 	read_uint((dump)->data + (offset) + offsetof(struct type, member), \
@@ -92,14 +94,19 @@ bool jitdump__is_64_bit(const struct jitdump *dump, bool otherwise)
 	}
 }
 
-/* A walk over the entries of a JIT_CODE_DEBUG_INFO record. */
+/*
+ * A walk over the entries of a JIT_CODE_DEBUG_INFO record. With @file_is_known,
+ * their names are as long as @file, but are not read.
+ */
 struct line_reader {
 	const struct jitdump *dump;
 	size_t pos, end;
 	u64 nr_left;
 	u64 addr;
 	u32 line;
+	u32 file_len;
 	const char *file;
+	bool file_is_known;
 };
 
 static struct line_reader line_reader(const struct jitdump *dump,
@@ -127,11 +134,67 @@ static bool line_reader__next(struct line_reader *reader)
 
 	reader->addr = FIELD(reader->dump, reader->pos, debug_entry, addr);
 	reader->line = FIELD(reader->dump, reader->pos, debug_entry, lineno);
-	if (strcmp(data + name, SAME_FILE))
+	if (!strcmp(data + name, SAME_FILE)) {
+		/* The file stays. */
+	} else if (reader->file_is_known) {
+		name_end = data + name + reader->file_len;
+		if (reader->file_len >= reader->end - name || *name_end)
+			return false;
+	} else {
 		reader->file = data + name;
+		reader->file_len = name_end - reader->file;
+	}
 	reader->pos = name_end + 1 - data;
 	reader->nr_left--;
 	return true;
+}
+
+/* Whether the entries are of @function, and fill their record but for padding. */
+static bool line_reader__fits(struct line_reader reader, const struct jit_function *function)
+{
+	while (line_reader__next(&reader)) {
+		if (reader.addr - function->addr > function->size + sizeof(Elf64_Ehdr))
+			return false;
+	}
+	return !reader.nr_left && reader.end - reader.pos < sizeof(u64) &&
+	       !memchr_inv(reader.dump->data + reader.pos, 0, reader.end - reader.pos);
+}
+
+/* Where the ":NUMBER" starts that ends the text up to @end. NULL if there is none. */
+static const char *before_number(const char *text, const char *end)
+{
+	const char *colon = end ? memrchr(text, ':', end - text) : NULL;
+
+	return colon && colon + 1 + strspn(colon + 1, "0123456789") == end ? colon : NULL;
+}
+
+/*
+ * V8 often frees a script's name before it writes the entries, which then have
+ * as many bytes of rubbish, with zeros among them. But the function's name is
+ * "NAME SCRIPT:LINE:COLUMN". Both parts may have spaces, so see which split fits.
+ */
+static void line_reader__mend_v8(struct line_reader *reader, const struct jit_function *function)
+{
+	const char *name = jitdump__name(reader->dump, function);
+	const char *end = before_number(name, before_number(name, name + strlen(name)));
+	const char *first = (const char *)reader->dump->data + reader->pos +
+			    sizeof(struct debug_entry);
+	struct line_reader mended = *reader;
+	const char *space = end;
+
+	mended.file_is_known = true;
+	for (int i = 0; end && reader->nr_left && i < MAX_SPACES_IN_PATH; i++) {
+		space = memrchr(name, ' ', space - name);
+		if (!space)
+			return;
+		mended.file = space + 1;
+		mended.file_len = end - mended.file;
+		if (!line_reader__fits(mended, function))
+			continue;
+		if (strncmp(first, mended.file, mended.file_len))
+			*reader = mended;
+		return;
+	}
 }
 
 /*
@@ -188,12 +251,16 @@ struct jit_line *jitdump__lines(const struct jitdump *dump, const struct jit_fun
 	if (!function->lines)
 		return NULL;
 
-	for (reader = line_reader(dump, function); line_reader__next(&reader);) {
+	reader = line_reader(dump, function);
+	if (dump->is_v8)
+		line_reader__mend_v8(&reader, function);
+	while (line_reader__next(&reader)) {
 		if (reader.addr - base >= function->size)
 			continue;
 		if (realloc_array_as_needed(lines, allocated, *nr, NULL))
 			break;
-		lines[*nr] = (struct jit_line){ reader.addr - base, *nr, reader.line, reader.file };
+		lines[*nr] = (struct jit_line){ reader.addr - base, *nr, reader.line,
+						reader.file_len, reader.file };
 		++*nr;
 	}
 	if (lines)

@@ -82,11 +82,15 @@ static inline const char *jitdump__name(const struct jitdump *dump,
 	return (const char *)dump->data + function->name;
 }
 
-/* The code from @offset in a function, up to the next such entry, is of @line in @file. */
+/*
+ * The code from @offset in a function, up to the next such entry, is of @line in
+ * @file, which has no terminator.
+ */
 struct jit_line {
 	u32 offset;
 	u32 order;
 	u32 line;
+	u32 file_len;
 	const char *file;
 };
 

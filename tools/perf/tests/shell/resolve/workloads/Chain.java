@@ -7,7 +7,7 @@ public class Chain {
 		for (int i = 1; i < 20000; i++) {
 			sum += i;
 			sum = Long.MAX_VALUE / (sum | 3) / i / (sum | 5);
-			sum ^= i;
+			sum ^= 0x5a5a5a;
 		}
 		return sum;
 	}

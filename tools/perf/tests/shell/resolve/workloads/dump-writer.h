@@ -8,18 +8,21 @@
 #include <stdio.h>
 #include <string.h>
 
-/* @time is that of the next record. */
+/* @time is that of the next record. @slack is added to the header. */
 struct dump_writer {
 	FILE *out;
 	bool big_endian;
 	uint32_t pid;
+	uint32_t slack;
 	uint64_t time;
 };
 
+/* @file_size counts the terminator. */
 struct dump_line {
 	uint64_t addr;
 	uint32_t line;
 	const char *file;
+	size_t file_size;
 };
 
 static inline void dump__uint(struct dump_writer *dump, uint64_t value, int size)
@@ -39,12 +42,14 @@ static inline void dump__header(struct dump_writer *dump, uint32_t e_machine, ui
 {
 	dump__uint(dump, 0x4a695444, 4);
 	dump__uint(dump, 1, 4); /* version */
-	dump__uint(dump, 40, 4); /* total_size */
+	dump__uint(dump, 40 + dump->slack, 4); /* total_size */
 	dump__uint(dump, e_machine, 4);
 	dump__uint(dump, padding, 4);
 	dump__uint(dump, dump->pid, 4);
 	dump__uint(dump, dump->time, 8);
 	dump__uint(dump, flags, 8);
+	for (uint32_t i = 0; i < dump->slack; i++)
+		dump__uint(dump, 0xff, 1);
 }
 
 static inline void dump__record(struct dump_writer *dump, uint32_t id, size_t payload_size)
@@ -87,7 +92,7 @@ static inline void dump__lines(struct dump_writer *dump, uint64_t addr,
 	size_t size = 16;
 
 	for (size_t i = 0; i < nr; i++)
-		size += 16 + strlen(lines[i].file) + 1;
+		size += 16 + lines[i].file_size;
 	dump__record(dump, 2, size);
 	dump__uint(dump, addr, 8);
 	dump__uint(dump, nr, 8);
@@ -95,7 +100,7 @@ static inline void dump__lines(struct dump_writer *dump, uint64_t addr,
 		dump__uint(dump, lines[i].addr, 8);
 		dump__uint(dump, lines[i].line, 4);
 		dump__uint(dump, 0, 4); /* discriminator */
-		dump__string(dump, lines[i].file);
+		fwrite(lines[i].file, lines[i].file_size, 1, dump->out);
 	}
 }
 

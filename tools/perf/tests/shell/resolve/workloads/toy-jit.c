@@ -5,10 +5,12 @@
  *   -b         the dump is big-endian
  *   -f         frame pointers in place of unwind information
  *   -l v8|llvm line addresses are 0x40 too high, as those runtimes write them
+ *   -l node    as v8, but files are rubbish, and only the function's name has the true one
  *   -m         write /tmp/perf-PID.map, and no dump
  *   -M         the code is in a memfd
  *   -r ROUNDS  how long each function runs
  *   -t         times are the TSC's
+ *   -x         use the rarer parts of the format
  *
  * A function of line N has its prologue at toy.src:N, its body at N+1 and its end at N+2.
  */
@@ -32,9 +34,14 @@
 
 static struct dump_writer dump;
 static FILE *perf_map;
-static bool frame_pointers, in_memfd, use_tsc;
+static bool frame_pointers, in_memfd, use_tsc, exotic;
 static const char *imitated = "";
 static long rounds = ROUNDS, count = 1, nr_loaded;
+
+static bool imitates(const char *runtime)
+{
+	return !strcmp(imitated, runtime);
+}
 
 static void read_clock(void)
 {
@@ -61,7 +68,8 @@ static void announce_dump(void)
 	dump.out = create("jit-%d.dump");
 	dump.pid = getpid();
 	read_clock();
-	dump__header(&dump, EM_X86_64, strcmp(imitated, "v8") ? 0 : 0xdeadbeef, use_tsc);
+	dump.slack = exotic ? 24 : 0;
+	dump__header(&dump, EM_X86_64, imitates("v8") || imitates("node") ? 0xdeadbeef : 0, use_tsc);
 	fflush(dump.out);
 	if (mmap(NULL, PAGE, PROT_READ | PROT_EXEC, MAP_PRIVATE, fileno(dump.out), 0) == MAP_FAILED)
 		err(1, "mmap of the dump");
@@ -82,14 +90,25 @@ static void *slot(long nr)
 	return ARENA + nr * SLOT_SIZE;
 }
 
+/* Between a function's lines and its code: an empty function, and a record of an unknown kind. */
+static void interrupt(uint64_t addr)
+{
+	dump__load(&dump, nr_loaded++, "empty", addr + TOY_BODY, "", 0);
+	dump__record(&dump, 77, 3);
+	dump__uint(&dump, 0, 3);
+}
+
 static void describe(void *start, const struct toy_code *code, const char *name, int line)
 {
 	uint64_t addr = (uintptr_t)start, base = addr + (*imitated ? sizeof(Elf64_Ehdr) : 0);
+	const char *file = imitates("node") ? "\xd4w\0\0\0\0\0\0\xedY" : "toy.src";
+	size_t size = imitates("node") ? sizeof("my toy.src") : sizeof("toy.src");
 	struct dump_line lines[] = {
-		{ base, line, "toy.src" },
-		{ base + TOY_BODY, line + 1, "toy.src" },
-		{ base + TOY_EPILOGUE, line + 2, "toy.src" },
+		{ base, line, file, size },
+		{ base + TOY_BODY, line + 1, exotic ? "\xff" : file, exotic ? 2 : size },
+		{ base + TOY_EPILOGUE, line + 2, file, size },
 	};
+	char full_name[64];
 
 	if (perf_map) {
 		fprintf(perf_map, "%lx %x %s\n", addr, TOY_SIZE, name);
@@ -98,9 +117,12 @@ static void describe(void *start, const struct toy_code *code, const char *name,
 	}
 	read_clock();
 	dump__lines(&dump, addr, lines, 3);
+	if (exotic)
+		interrupt(addr);
 	if (!frame_pointers)
-		dump__unwinding(&dump, &code->cfi, sizeof(code->cfi), sizeof(code->cfi.hdr), true);
-	dump__load(&dump, nr_loaded++, name, addr, code->text, TOY_SIZE);
+		dump__unwinding(&dump, &code->cfi, sizeof(code->cfi), sizeof(code->cfi.hdr), !exotic);
+	snprintf(full_name, sizeof(full_name), imitates("node") ? "get %s my toy.src:1:1" : "%s", name);
+	dump__load(&dump, nr_loaded++, full_name, addr, code->text, TOY_SIZE);
 	fflush(dump.out);
 }
 
@@ -233,6 +255,8 @@ static void play(const char *name, bool use_perf_map)
 		else if (scenes[i].run != stub)
 			announce_dump();
 		scenes[i].run();
+		if (exotic)
+			dump__record(&dump, 3, 0); /* JIT_CODE_CLOSE */
 		exit(0);
 	}
 	errx(2, "%s: no such scene", name);
@@ -243,7 +267,7 @@ int main(int argc, char **argv)
 	bool use_perf_map = false;
 	int option;
 
-	while ((option = getopt(argc, argv, "bfl:mMr:t")) != -1) {
+	while ((option = getopt(argc, argv, "bfl:mMr:tx")) != -1) {
 		if (option == '?')
 			return 2;
 		dump.big_endian |= option == 'b';
@@ -253,6 +277,7 @@ int main(int argc, char **argv)
 		in_memfd |= option == 'M';
 		rounds = option == 'r' ? atol(optarg) : rounds;
 		use_tsc |= option == 't';
+		exotic |= option == 'x';
 	}
 	if (optind + 1 < argc)
 		count = atol(argv[optind + 1]);
