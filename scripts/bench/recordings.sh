@@ -28,21 +28,22 @@ python_job=(/usr/bin/python3 -m timeit -n 100000
 	'tree = ast.parse(text); code = compile(tree, "", "exec"); words = re.findall(r"\w+", text)'
 	'json.loads(json.dumps(sorted(words))); pickle.loads(pickle.dumps(tree)); ast.unparse(tree)')
 
-record_python() { record_for 6 --call-graph dwarf -- "${python_job[@]}"; }
+record_python() { record_for 7 --call-graph dwarf -- "${python_job[@]}"; }
 
 record_rust() {
 	rustc -O -g "$workloads/words.rs" -o prog
-	record_for 6 --call-graph dwarf -- ./prog 100000
+	record_for 7 --call-graph dwarf -- ./prog 100000
 }
 
+# Not PIE: in a small one, stock finds no inlined calls and so does less.
 record_cxx() {
-	g++ -O2 -g "$workloads/templates.cpp" -o prog
-	record_for 6 --call-graph dwarf -- ./prog 100000
+	g++ -O2 -g -no-pie "$workloads/templates.cpp" -o prog
+	record_for 7 --call-graph dwarf -- ./prog 100000
 }
 
 record_cxx-fp() {
-	g++ -O2 -g -fno-omit-frame-pointer "$workloads/templates.cpp" -o prog
-	record_for 6 -g -- ./prog 100000
+	g++ -O2 -g -no-pie -fno-omit-frame-pointer "$workloads/templates.cpp" -o prog
+	record_for 7 -g -- ./prog 100000
 }
 
 record_clang() {

@@ -80,7 +80,7 @@ struct frame *map__frame(struct map *map, u64 file_offset)
 	struct frame *frame =
 		resolved->frames ? frames__slot(resolved->frames, file_offset)->frame : NULL;
 
-	if (frame && frame->symbols_generation == resolved->symbols_generation)
+	if (frame__is_current(frame, map__dso(map)))
 		return frame;
 
 	frame = frame ?: add_frame(resolved, file_offset);

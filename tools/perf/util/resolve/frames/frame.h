@@ -5,7 +5,8 @@
 #include <linux/types.h>
 #include <stdbool.h>
 
-struct dso;
+#include "util/dso.h"
+
 struct map;
 struct unwind_abi;
 
@@ -29,6 +30,12 @@ struct frame {
 	bool rule_known;
 	bool in_code_segment;
 };
+
+/* Whether @frame, which may be NULL, was found among the symbols that @dso has now. */
+static inline bool frame__is_current(const struct frame *frame, struct dso *dso)
+{
+	return frame && frame->symbols_generation == dso__resolved(dso)->symbols_generation;
+}
 
 /* The frame at @file_offset in @map's dso. NULL if memory runs out. */
 struct frame *map__frame(struct map *map, u64 file_offset);

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How perf script and perf trace show an address and a stack. */
 #include <linux/kernel.h>
+#include <linux/time64.h>
 
 #include "frame.h"
+#include "print.h"
 #include "text.h"
 #include "util/addr_location.h"
 #include "util/callchain.h"
@@ -26,17 +28,20 @@ static void text__symbol(struct text *text, const struct place *place, unsigned 
 	const struct symbol *sym = place->sym;
 
 	if (sym) {
-		text__str(text, sym->name);
+		/* A length past 16 bits has wrapped. */
+		text__mem(text, sym->name, sym->namelen);
+		if (sym->name[sym->namelen])
+			text__str(text, sym->name + sym->namelen);
 		if (!(opts & EVSEL__PRINT_SYMOFFSET))
 			return;
 		text__str(text, "+0x");
 		text__hex(text,
 			  place->addr - sym->start -
 				  (place->addr < sym->end ? 0 : map__start(place->map)),
-			  0);
+			  /*padded=*/false);
 	} else if (opts & EVSEL__PRINT_UNKNOWN_AS_ADDR) {
 		text__str(text, place->addr ? "[0x" : "[");
-		text__hex(text, place->addr, 0);
+		text__hex(text, place->addr, /*padded=*/false);
 		text__char(text, ']');
 	} else {
 		text__str(text, "[unknown]");
@@ -69,7 +74,7 @@ static void text__dso(struct text *text, const struct place *place, bool with_of
 	text__dso_name(text, dso, with_offset);
 	if (with_offset) {
 		text__str(text, "+0x");
-		text__hex(text, place->addr, 0);
+		text__hex(text, place->addr, /*padded=*/false);
 	}
 	text__char(text, ')');
 }
@@ -98,7 +103,7 @@ static void text__node(struct text *text, const struct callchain_cursor_node *no
 
 	if (opts & EVSEL__PRINT_IP) {
 		text__char(text, opts & EVSEL__PRINT_ONELINE ? ' ' : '\t');
-		text__hex(text, node->ip, 16);
+		text__hex(text, node->ip, /*padded=*/true);
 	}
 	if (opts & EVSEL__PRINT_SYM) {
 		text__char(text, ' ');
@@ -165,7 +170,7 @@ int sample__fprintf_sym(struct perf_sample *sample, struct addr_location *al, in
 	text__init(&text, fp);
 	text__spaces(&text, left_alignment);
 	if (opts & EVSEL__PRINT_IP)
-		text__hex(&text, sample->ip, 16);
+		text__hex(&text, sample->ip, /*padded=*/true);
 	if (opts & EVSEL__PRINT_SYM) {
 		text__char(&text, ' ');
 		text__symbol(&text, &place, opts);
@@ -211,5 +216,38 @@ size_t map__fprintf_dsoname_dsoff(struct map *map, bool print_off, u64 addr, FIL
 
 	text__init(&text, fp);
 	text__dso(&text, &place, print_off);
+	return text__flush(&text);
+}
+
+int fput_column(FILE *fp, const char *str, int width, const char *suffix)
+{
+	struct text text;
+
+	text__init(&text, fp);
+	text__padded(&text, str, width);
+	text__str(&text, suffix);
+	return text__flush(&text);
+}
+
+int fput_number(FILE *fp, u64 value, int width)
+{
+	struct text text;
+
+	text__init(&text, fp);
+	text__decimal(&text, value, width, ' ');
+	text__char(&text, ' ');
+	return text__flush(&text);
+}
+
+int fput_time(FILE *fp, u64 time, bool nanosecs)
+{
+	u64 nsecs = time % NSEC_PER_SEC;
+	struct text text;
+
+	text__init(&text, fp);
+	text__decimal(&text, time / NSEC_PER_SEC, 5, ' ');
+	text__char(&text, '.');
+	text__decimal(&text, nanosecs ? nsecs : nsecs / NSEC_PER_USEC, nanosecs ? 9 : 6, '0');
+	text__str(&text, ": ");
 	return text__flush(&text);
 }

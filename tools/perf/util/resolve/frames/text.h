@@ -2,7 +2,9 @@
 #ifndef __PERF_RESOLVE_TEXT_H
 #define __PERF_RESOLVE_TEXT_H
 
+#include <endian.h>
 #include <linux/types.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -28,7 +30,8 @@ static inline void text__init(struct text *text, FILE *fp)
 /* Return: all the bytes written since text__init(). */
 static inline size_t text__flush(struct text *text)
 {
-	text->flushed += fwrite(text->buf, 1, text->len, text->fp);
+	if (text->len)
+		text->flushed += fwrite(text->buf, 1, text->len, text->fp);
 	text->len = 0;
 	return text->flushed;
 }
@@ -68,16 +71,53 @@ static inline void text__spaces(struct text *text, long nr)
 		text__char(text, ' ');
 }
 
-/* As "%*llx", for a @width of at most 16. */
-static inline void text__hex(struct text *text, u64 value, size_t width)
+/* As "%*s". */
+static inline void text__padded(struct text *text, const char *str, int width)
 {
-	size_t digits = (67 - __builtin_clzll(value | 1)) / 4;
-	size_t len = digits > width ? digits : width;
-	char *pos = text__take(text, len);
+	size_t len = strlen(str);
 
-	memset(pos, ' ', width);
-	for (pos += len; digits--; value >>= 4)
-		*--pos = "0123456789abcdef"[value & 0xf];
+	text__spaces(text, width - (long)len);
+	text__mem(text, str, len);
+}
+
+/* As "%*llu" or, if @fill is '0', "%0*llu". @width is at most 20. */
+static inline void text__decimal(struct text *text, u64 value, int width, char fill)
+{
+	char digits[20], *end = digits + sizeof(digits), *pos = end;
+
+	do {
+		*--pos = '0' + value % 10;
+		value /= 10;
+	} while (value);
+	while (end - pos < width)
+		*--pos = fill;
+	text__mem(text, pos, end - pos);
+}
+
+/* The eight hexadecimal digits of @value, in the order of memory. */
+static inline u64 hex_digits(u32 value)
+{
+	u64 x = value;
+
+	x = (x | x << 16) & 0x0000ffff0000ffffULL;
+	x = (x | x << 8) & 0x00ff00ff00ff00ffULL;
+	x = (x | x << 4) & 0x0f0f0f0f0f0f0f0fULL;
+	/* Adding 6 carries into bit 4 of each digit that is a letter. */
+	x += ((x + 0x0606060606060606ULL) >> 4 & 0x0101010101010101ULL) * ('a' - '0' - 10);
+	return htobe64(x + 0x3030303030303030ULL);
+}
+
+/* As "%16llx" if @padded, else "%llx". */
+static inline void text__hex(struct text *text, u64 value, bool padded)
+{
+	const u64 words[4] = { hex_digits(value >> 32), hex_digits(value) };
+	size_t zeros = __builtin_clzll(value | 1) / 4;
+	char *pos = text__take(text, 32);
+
+	/* Copies of a fixed size are quickest. What they write past the end is given back. */
+	memset(pos, ' ', 16);
+	memcpy(pos + (padded ? zeros : 0), (const char *)words + zeros, 16);
+	text->len -= 16 + (padded ? 0 : zeros);
 }
 
 #endif /* __PERF_RESOLVE_TEXT_H */

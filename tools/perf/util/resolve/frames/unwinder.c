@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Joins the stack walk to perf's samples, threads and maps. */
+#include "site.h"
 #include "unwinder.h"
 
 #include <dwarf-regs.h>
@@ -13,7 +14,6 @@
 #include "resolve/object/object.h"
 #include "resolve/unwind/tables.h"
 #include "resolve/unwind/walk.h"
-#include "util/addr_location.h"
 #include "util/callchain.h"
 #include "util/debug.h"
 #include "util/env.h"
@@ -28,9 +28,6 @@
 #include "util/util.h"
 #include "util/vdso.h"
 
-/* A stack goes back and forth between a few mappings. */
-#define NR_RECENT_MAPS 8
-
 /* Most stacks fit this, and need no allocation. */
 #define NR_INLINE_ENTRIES 128
 
@@ -43,7 +40,6 @@ struct entry {
 /**
  * struct unwinder - One walk.
  * @located: The frame that the walk last asked about.
- * @recent: References to the mappings last used.
  * @entries: The frames so far. One of each run of a mapping holds a reference to it.
  */
 struct unwinder {
@@ -52,38 +48,11 @@ struct unwinder {
 	struct thread *thread;
 	u8 cpumode;
 	struct entry located;
-	struct map *recent[NR_RECENT_MAPS];
-	unsigned int nr_recent;
 	struct entry *entries;
 	size_t nr, allocated, max;
 	int err;
 	struct entry inline_entries[NR_INLINE_ENTRIES];
 };
-
-static struct map *find_map(struct unwinder *unwinder, u64 ip)
-{
-	unsigned int nr = min_t(unsigned int, unwinder->nr_recent, NR_RECENT_MAPS);
-	struct map **slot, *map;
-	struct addr_location al;
-
-	for (unsigned int i = 0; i < nr; i++) {
-		map = unwinder->recent[i];
-		if (ip - map__start(map) < map__size(map) && map__examined(map) &&
-		    !RC_CHK_ACCESS(map)->shadowed)
-			return map;
-	}
-
-	addr_location__init(&al);
-	map = map__get(thread__find_map(unwinder->thread, unwinder->cpumode, ip, &al));
-	addr_location__exit(&al);
-	if (!map)
-		return NULL;
-	slot = &unwinder->recent[unwinder->nr_recent % NR_RECENT_MAPS];
-	if (unwinder->nr_recent++ >= NR_RECENT_MAPS)
-		map__put(*slot);
-	*slot = map;
-	return map;
-}
 
 /*
  * Without its file, code that has CFI and no frame pointer cannot be told from
@@ -114,16 +83,15 @@ static bool locate(struct unwind_walk *walk, struct code_address address, bool g
 {
 	struct unwinder *unwinder = container_of(walk, struct unwinder, walk);
 	struct entry *entry = &unwinder->located;
-	struct map *map;
+	u64 ip = code_address__lookup(address);
+	struct site *found = thread__site(unwinder->thread, unwinder->cpumode, ip);
+	struct map *map = found->map;
 
-	entry->ip = code_address__lookup(address);
-	map = find_map(unwinder, entry->ip);
-	entry->map = map;
-	entry->frame = NULL;
+	*entry = (struct entry){ .ip = ip, .map = map };
 	/* A guess lands in data all the time. Loading what it hits would be a waste. */
 	if (!map || (guessed && !(map__prot(map) & PROT_EXEC)))
 		return false;
-	entry->frame = map__frame(map, map__map_ip(map, entry->ip));
+	entry->frame = site__frame(found);
 	if (!entry->frame)
 		return false;
 
@@ -168,9 +136,9 @@ static bool emit(struct unwind_walk *walk, u64 ip)
 			return false;
 	}
 	if (ip != entry.ip) {
-		entry.ip = ip;
-		entry.map = find_map(unwinder, ip);
-		entry.frame = entry.map ? map__frame(entry.map, map__map_ip(entry.map, ip)) : NULL;
+		struct site *site = thread__site(unwinder->thread, unwinder->cpumode, ip);
+
+		entry = (struct entry){ .ip = ip, .map = site->map, .frame = site__frame(site) };
 	}
 
 	if (continues_run(unwinder, unwinder->nr, entry.map))
@@ -204,8 +172,6 @@ static void unwinder__exit(struct unwinder *unwinder)
 		if (!continues_run(unwinder, i, unwinder->entries[i].map))
 			map__put(unwinder->entries[i].map);
 	}
-	for (unsigned int i = 0; i < unwinder->nr_recent && i < NR_RECENT_MAPS; i++)
-		map__put(unwinder->recent[i]);
 	if (unwinder->entries != unwinder->inline_entries)
 		free(unwinder->entries);
 }

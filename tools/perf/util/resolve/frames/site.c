@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "site.h"
+
+#include <linux/compiler.h>
+#include <linux/hash.h>
+#include <linux/zalloc.h>
+#include <stdlib.h>
+
+#include "frame.h"
+#include "util/addr_location.h"
+#include "util/dso.h"
+#include "util/machine.h"
+#include "util/map.h"
+#include "util/maps.h"
+#include "util/thread.h"
+#include "util/util.h"
+
+/* One slot for each hash: a site that is pushed out is simply looked up again. */
+#define SITE_BITS 14
+
+/* The maps that @cpumode means, or NULL if thread__find_map() would not search any. */
+static struct maps *thread__maps_for(struct thread *thread, struct machine *machine, u8 cpumode)
+{
+	switch (cpumode) {
+	case PERF_RECORD_MISC_USER:
+		return perf_host ? thread__maps(thread) : NULL;
+	case PERF_RECORD_MISC_GUEST_USER:
+		return perf_guest ? thread__maps(thread) : NULL;
+	case PERF_RECORD_MISC_KERNEL:
+		return perf_host ? machine__kernel_maps(machine) : NULL;
+	case PERF_RECORD_MISC_GUEST_KERNEL:
+		return perf_guest ? machine__kernel_maps(machine) : NULL;
+	default:
+		return NULL;
+	}
+}
+
+static noinline void site__fill(struct site *site, struct thread *thread, u8 cpumode, u64 ip,
+				u64 generation)
+{
+	struct addr_location al;
+	struct map *map;
+
+	addr_location__init(&al);
+	map = map__get(thread__find_map(thread, cpumode, ip, &al));
+	addr_location__exit(&al);
+
+	/* JIT code comes and goes with no change to the maps. */
+	if (!map || RC_CHK_ACCESS(map)->shadowed)
+		generation = 0;
+	map__put(site->map);
+	*site = (struct site){ .map = map, .ip = ip, .generation = generation };
+}
+
+struct site *thread__site(struct thread *thread, u8 cpumode, u64 ip)
+{
+	struct machine *machine = maps__machine(thread__maps(thread));
+	struct maps *maps = machine ? thread__maps_for(thread, machine, cpumode) : NULL;
+	static struct site nowhere;
+	struct site *site;
+	u64 generation;
+
+	if (maps && !machine->sites)
+		machine->sites = calloc(1 << SITE_BITS, sizeof(*site));
+	if (!maps || !machine->sites)
+		return &nowhere;
+
+	/* Read first: a search that changes the maps must not be remembered. */
+	generation = maps__generation(maps);
+	site = &machine->sites[hash_64(ip ^ generation << 32, SITE_BITS)];
+	if (site->ip != ip || site->generation != generation)
+		site__fill(site, thread, cpumode, ip, generation);
+	return site;
+}
+
+struct frame *site__frame(struct site *site)
+{
+	struct map *map = site->map;
+
+	if (map && !frame__is_current(site->frame, map__dso(map)))
+		site->frame = map__frame(map, map__map_ip(map, site->ip));
+	return site->frame;
+}
+
+void machine__free_sites(struct machine *machine)
+{
+	for (size_t i = 0; machine->sites && i < 1 << SITE_BITS; i++)
+		map__put(machine->sites[i].map);
+	zfree(&machine->sites);
+}
