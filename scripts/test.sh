@@ -45,14 +45,14 @@ verdicts() {
 }
 
 run_suite() {
-	local log=$logs/$1.log result=$logs/$1.result
+	local log=$logs/$1.log result=$logs/$1.result TIMEFORMAT=${TIMEFORMAT:-%0R s}
 
 	# The limit is there only so that a hang fails.
-	timeout --foreground "${TIMEOUT:-900}" perf test -vv --sequential "$1" \
-		>"$log" 2>&1 || true
+	{ time timeout --foreground "${TIMEOUT:-900}" perf test -vv --sequential "$1" \
+		>"$log" 2>&1 || true; } 2>"$log.time"
 	verdicts "$log" >"$result"
 	{
-		printf '%-68s %s\n' "$2" "$(tally "$result")"
+		printf '%-68s %s (%s)\n' "$2" "$(tally "$result")" "$(<"$log.time")"
 		if [ -n "${V:-}" ] || grep -q '^FAIL' "$result"; then
 			sed 's/^/    /' "$log"
 		elif grep -q '^skip' "$result"; then

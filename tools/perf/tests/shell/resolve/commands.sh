@@ -40,6 +40,10 @@ report_with_children() {
 		"$(dominant_rows --children -s srcline | grep -E '^(chain|main)\.c' | paste -sd ' ')"
 	expect srcfile "chain.c main.c" \
 		"$(dominant_rows --children -s srcfile | grep -E '^(chain|main)\.c' | paste -sd ' ')"
+	expect "files above 100%" "" \
+		"$(run_perf report --stdio -q -g none --children -s srcfile | awk '$1 + 0 > 100')"
+	expect_match symoff '^\[\.\]outer\+0x[0-9a-f]{1,2}$' \
+		"$(dominant_rows --children -s symoff | grep outer)"
 }
 
 report_call_graph() {

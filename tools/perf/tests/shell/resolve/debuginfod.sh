@@ -65,7 +65,7 @@ dwz_file_is_fetched() {
 	need dwz
 	build_chain -DFRAME=56 -o sibling
 	build_chain
-	dwz -m common.debug -M /nowhere/common.debug prog sibling
+	dwz -m common.debug -M /nowhere/shared.debug prog sibling
 	record ./prog
 	serve common.debug
 	expect_lines

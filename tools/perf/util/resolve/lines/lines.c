@@ -12,7 +12,7 @@
 #include "split.h"
 #include "util/util.h"
 
-/* As far as libdw follows a chain of them. */
+/* Compilers chain three DIEs for one function. A damaged file may have a loop. */
 #define MAX_ORIGINS 16
 
 /* Less than what libdw allocates for any file. */
@@ -230,28 +230,34 @@ static struct scope *unit__function_at(struct lines *lines, struct unit *unit, u
 	return scope__function_at(&unit->functions, &unit->context, vaddr);
 }
 
-static bool has_endless_origin(Dwarf_Die die)
+/* Move @die to the abstract instance or the declaration that it completes. */
+static bool follow_origin(Dwarf_Die *die)
 {
 	Dwarf_Attribute attr;
 
-	for (int i = 0; i < MAX_ORIGINS; i++) {
-		if (!dwarf_formref_die(dwarf_attr(&die, DW_AT_abstract_origin, &attr), &die))
-			return false;
-	}
-	return true;
+	if (!dwarf_attr(die, DW_AT_abstract_origin, &attr) &&
+	    !dwarf_attr(die, DW_AT_specification, &attr))
+		return false;
+	/* Older libdw looks for the target of dwz -5's form in the file that refers to it. */
+	if (attr.form == DW_FORM_ref_sup4)
+		attr.form = DW_FORM_GNU_ref_alt;
+	return dwarf_formref_die(&attr, die);
 }
 
-static const char *function_name(struct unit *unit, Dwarf_Die *die)
+static const char *function_name(struct unit *unit, Dwarf_Die die)
 {
-	static const int names[] = { DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name };
+	const char *name = NULL;
 	Dwarf_Attribute attr;
+	int nr = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		if (dwarf_attr_integrate(die, names[i], &attr))
+	do {
+		if (dwarf_attr(&die, DW_AT_linkage_name, &attr) ||
+		    dwarf_attr(&die, DW_AT_MIPS_linkage_name, &attr))
 			return dwarf_formstring(&attr);
-	}
-	unit->context.damaged |= has_endless_origin(*die);
-	return NULL;
+		name = name ?: dwarf_formstring(dwarf_attr(&die, DW_AT_name, &attr));
+	} while (++nr < MAX_ORIGINS && follow_origin(&die));
+	unit->context.damaged |= nr == MAX_ORIGINS;
+	return name;
 }
 
 /* An inlined call's own place is a place in its caller. */
@@ -301,7 +307,7 @@ int lines__frames(struct lines *lines, u64 vaddr, bool with_lines, struct source
 		if (nr && with_lines)
 			read_call_site(unit, &scope->die, &frames[nr - 1]);
 		if (!scope->name)
-			scope->name = function_name(unit, &scope->die);
+			scope->name = function_name(unit, scope->die);
 		frames[nr++] = (struct source_frame){ .name = scope->name };
 	}
 	frames[nr - 1].file = file;

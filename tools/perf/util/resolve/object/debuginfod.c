@@ -15,14 +15,8 @@
 #include "util/build-id.h"
 #include "util/debug.h"
 
-static bool servers_down;
-
 static int show_progress(debuginfod_client *client, long done, long total)
 {
-	/* The library looks in its cache first. Cancelling here keeps that, and no more. */
-	if (servers_down)
-		return 1;
-
 	if (total > 0)
 		progress__show("Downloading %s: %ld%%", (char *)debuginfod_get_user_data(client),
 			       (long)(done * 100.0 / total));
@@ -64,9 +58,10 @@ char *debuginfod__fetch(const struct build_id *bid, bool executable, const char 
 		close(fd);
 		return path;
 	}
-	if (is_server_failure(fd) && !servers_down) {
+	if (is_server_failure(fd)) {
 		pr_warning("debuginfod: %s: %s. Going on without it.\n", urls, strerror(-fd));
-		servers_down = true;
+		/* With a blank list, unlike an empty one, the library still looks in its cache. */
+		setenv(DEBUGINFOD_URLS_ENV_VAR, " ", /*overwrite=*/1);
 	}
 	return NULL;
 }
