@@ -28,8 +28,8 @@ rust_program() {
 	expect_at_least samples 100 "$total"
 	expect_at_least "of $total stacks, those that reach _start" $(((total * 99 + 99) / 100)) \
 		"$(grep -c ' _start$' found)"
-	expect_at_least "those in count_words, called from line 25" $((total * 9 / 10)) \
-		"$(grep -cE 'words::count_words[^ ]*@words.rs:[0-9]+ words::main[^ ]*@words.rs:25 ' found)"
+	expect_at_least "those in count_words, called from line 26" $((total * 9 / 10)) \
+		"$(grep -cE 'words::count_words[^ ]*@words.rs:[0-9]+ words::main[^ ]*@words.rs:26 ' found)"
 }
 
 # in_a_namespace COMPILER

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 //! Ordinary Rust: iterators, formatting, sorting and maps, most of it inlined.
 use std::collections::{BTreeMap, HashMap};
-use std::hint::black_box;
 
 #[inline(always)]
 fn scramble(n: u64) -> u64 {
@@ -24,6 +23,6 @@ fn main() {
     let rounds = std::env::args().nth(1).map_or(30, |arg| arg.parse().unwrap());
 
     for round in 0..rounds {
-        black_box(count_words(round));
+        assert!(count_words(round) > 0);
     }
 }
