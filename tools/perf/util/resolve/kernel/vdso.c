@@ -32,7 +32,7 @@ int perf_event__synthesize_vdso_build_id(const struct perf_tool *tool, struct ev
 	return err;
 }
 
-struct dso *machine__new_foreign_vdso(struct machine *machine)
+struct dso *machine__new_foreign_vdso(struct machine *machine, enum dso_type type)
 {
 	struct dso *uncached = dsos__find(&machine->dsos, UNCACHED_VDSO, /*cmp_short=*/false);
 	struct dso *dso = machine__findnew_dso(machine, DSO__NAME_VDSO);
@@ -40,5 +40,11 @@ struct dso *machine__new_foreign_vdso(struct machine *machine)
 	if (dso && uncached)
 		dso__set_build_id(dso, dso__bid(uncached));
 	dso__put(uncached);
+
+	/* The recorded build id is that of the recording perf's own vdso. */
+	if (dso && type == DSO__TYPE_32BIT && dso__type(dso, machine) == DSO__TYPE_64BIT) {
+		dso__put(dso);
+		dso = machine__findnew_dso(machine, DSO__NAME_VDSO32);
+	}
 	return dso;
 }

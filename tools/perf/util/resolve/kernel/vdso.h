@@ -2,9 +2,9 @@
 #ifndef __PERF_RESOLVE_VDSO_H
 #define __PERF_RESOLVE_VDSO_H
 
+#include "util/dso.h"
 #include "util/synthetic-events.h"
 
-struct dso;
 struct evlist;
 struct machine;
 
@@ -18,7 +18,7 @@ int perf_event__synthesize_vdso_build_id(const struct perf_tool *tool, struct ev
 					 perf_event__handler_t process, struct machine *machine,
 					 bool will_cache);
 
-/* A dso for a vdso that is not the running kernel's, with the recorded build id if any. */
-struct dso *machine__new_foreign_vdso(struct machine *machine);
+/* A dso for a vdso that is not the running kernel's, for a process of kind @type. */
+struct dso *machine__new_foreign_vdso(struct machine *machine, enum dso_type type);
 
 #endif /* __PERF_RESOLVE_VDSO_H */
