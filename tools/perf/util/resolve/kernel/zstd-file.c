@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "resolve/object/file.h"
 #include "util/compress.h"
 
 #define CHUNK_SIZE 65536
@@ -39,7 +38,7 @@ static int copy_stream(ZSTD_DStream *stream, int from, int to)
 
 			unfinished = ZSTD_decompressStream(stream, &out, &in);
 			total += out.pos;
-			if (ZSTD_isError(unfinished) || total > OBJECT__MAX_INFLATED_FILE ||
+			if (ZSTD_isError(unfinished) || total > MAX_DECOMPRESSED_SIZE ||
 			    writen(to, out_buf, out.pos) != (ssize_t)out.pos)
 				return -1;
 		}

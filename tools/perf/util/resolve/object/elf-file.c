@@ -12,6 +12,7 @@
 
 #include "elf-repair.h"
 #include "file.h"
+#include "util/compress.h"
 
 const char *elf__section_name(Elf *elf, const GElf_Shdr *shdr)
 {
@@ -335,7 +336,7 @@ bool elf_file__eh_frame_hdr(const struct object_file *file, u64 *vaddr)
 static bool xz_plain_size(const u8 *xz, size_t size, u64 *plain_size)
 {
 	size_t end = size - LZMA_STREAM_HEADER_SIZE, pos;
-	uint64_t memory = OBJECT__MAX_INFLATED_FILE;
+	uint64_t memory = MAX_DECOMPRESSED_SIZE;
 	lzma_stream_flags footer;
 	lzma_index *index;
 
@@ -352,13 +353,13 @@ static bool xz_plain_size(const u8 *xz, size_t size, u64 *plain_size)
 
 static enum object_fault inflate_xz(const Elf_Data *xz, u8 **plain, size_t *size)
 {
-	uint64_t memory = OBJECT__MAX_INFLATED_FILE;
+	uint64_t memory = MAX_DECOMPRESSED_SIZE;
 	size_t xz_pos = 0;
 	u64 room;
 
 	if (!xz_plain_size(xz->d_buf, xz->d_size, &room))
 		return OBJECT_FAULT__COMPRESSION;
-	*plain = room <= OBJECT__MAX_INFLATED_FILE ? malloc(room) : NULL;
+	*plain = room <= MAX_DECOMPRESSED_SIZE ? malloc(room) : NULL;
 	if (!*plain)
 		return OBJECT_FAULT__TOO_LARGE;
 	if (lzma_stream_buffer_decode(&memory, 0, NULL, xz->d_buf, &xz_pos, xz->d_size, *plain,

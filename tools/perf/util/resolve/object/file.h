@@ -13,9 +13,6 @@
 /* The compressed DWARF of one file is not expanded beyond this. */
 #define OBJECT__MAX_INFLATED_SIZE (16ULL << 30)
 
-/* Nor a compressed module or MiniDebugInfo beyond this. The kernel loads no larger module. */
-#define OBJECT__MAX_INFLATED_FILE (2ULL << 30)
-
 /**
  * enum object_role - What a file can do for a dso. One file may do several.
  * @OBJECT_IMAGE: It has the bytes that ran: code, .eh_frame and the true layout.
