@@ -111,7 +111,11 @@ static void put_phdr(struct elf_writer *out, const struct new_section *code)
 	elf_writer__word(out, code->size); /* p_memsz */
 	if (!out->format.is_64_bit)
 		elf_writer__uint(out, PF_R | PF_X, 4);
-	elf_writer__word(out, 8); /* p_align */
+	/*
+	 * p_align. Dwfl takes p_vaddr, rounded down to this, for the start of the module,
+	 * and hotspot puts that where offset 0 would be mapped.
+	 */
+	elf_writer__word(out, 4096);
 }
 
 static void put_ehdr(struct elf_writer *out, size_t shoff, bool has_segment)
