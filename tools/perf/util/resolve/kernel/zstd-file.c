@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "resolve/object/file.h"
 #include "util/compress.h"
 
 #define CHUNK_SIZE 65536
