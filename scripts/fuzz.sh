@@ -41,9 +41,10 @@ library() {
 make_programs() {
 	local target
 
-	for target in x86_64 i386 aarch64 armv7a powerpc64le powerpc64; do
+	for target in x86_64 i386 aarch64 powerpc64le powerpc64; do
 		library $target clang --target=$target-linux-gnu -funwind-tables
 	done
+	library armv7a clang --target=armv7a-linux-gnueabihf -funwind-tables
 	library debug-frame gcc -fno-asynchronous-unwind-tables -gdwarf-4
 	library compressed gcc -gz
 	gcc -O2 -g -c "$workloads/chain.c" -o relocatable

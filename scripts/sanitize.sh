@@ -3,13 +3,12 @@
 # perf under AddressSanitizer and UBSan, which also turn on its reference-count checking.
 #
 #   sanitize.sh build            make build/sanitize/perf, whose objects the fuzzers use too
-#   sanitize.sh test [WORD...]   run the suites on it, as test.sh does
+#   sanitize.sh test [WORD...]   run the suites on it, as test.sh does; any report is a failure
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 dest=$build/sanitize
-reports=$dest/reports
 
 build() {
 	# Only our code is to guide a fuzzer, and only that is worth the time to optimise.
