@@ -336,7 +336,8 @@ static void add_stubs(const struct kallsyms *kallsyms, struct ranges *ranges, st
 	if (!last)
 		return;
 
-	start = min_t(u64, last->end, roundup(last->start + SMALLEST_PAGE, SMALLEST_PAGE));
+	start = roundup(last->start + SMALLEST_PAGE, SMALLEST_PAGE);
+	start = min(start, last->end);
 	for (range = ranges->entries; range < ranges->entries + ranges->nr; range++) {
 		const char *name = name_of(kallsyms, range);
 
