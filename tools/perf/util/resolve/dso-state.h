@@ -8,6 +8,7 @@
 /**
  * struct dso_resolved - What the resolver keeps for one dso.
  * @perf_map: Where the symbols of anonymous code are. It belongs to the machine.
+ * @jitdump: The dump of which this dso is one function. It belongs to the machine too.
  * @symbols_pending: @symbol_index has symbols that the dso's tree lacks.
  * @symbols_generation: Counts changes to the tree, which outdate @frames.
  *
@@ -22,6 +23,7 @@ struct dso_resolved {
 	struct unwind_tables *unwind_tables;
 	struct frames *frames;
 	struct jit_file *perf_map;
+	struct jit_source *jitdump;
 	u32 symbols_generation;
 	bool symbols_pending;
 };

@@ -264,7 +264,7 @@ static int deliver(struct unwinder *unwinder, struct thread *thread, unwind_entr
 }
 
 int libdw__get_entries(unwind_entry_cb_t cb, void *arg, struct thread *thread,
-		       struct perf_sample *sample, int max_stack, bool best_effort __maybe_unused)
+		       struct perf_sample *sample, int max_stack, bool best_effort)
 {
 	struct regs_dump *regs = sample->user_regs;
 	struct unwind_stack stack = {
@@ -274,6 +274,7 @@ int libdw__get_entries(unwind_entry_cb_t cb, void *arg, struct thread *thread,
 	};
 	struct unwind_state state;
 	struct unwinder unwinder;
+	enum unwind_end end;
 	u64 needed;
 	int err;
 
@@ -292,7 +293,17 @@ int libdw__get_entries(unwind_entry_cb_t cb, void *arg, struct thread *thread,
 	state.sp_inexact = false;
 
 	unwinder__init(&unwinder, state.abi, thread, max_stack);
-	unwind_walk__run(&unwinder.walk, &state);
+	end = unwind_walk__run(&unwinder.walk, &state);
+	/* arm64 asks for two frames, to mend a frame-pointer chain. That is not the stack. */
+	if (!best_effort && unwinder.nr) {
+		struct map *last = unwinder.entries[unwinder.nr - 1].map;
+
+		sample->unwound = (struct unwind_outcome){
+			.end = end,
+			.guessed = unwinder.walk.sources >> RULE_SOURCE__PROLOGUE,
+			.dso = last ? map__dso(last) : NULL,
+		};
+	}
 	err = unwinder.err ?: deliver(&unwinder, thread, cb, arg);
 	unwinder__exit(&unwinder);
 

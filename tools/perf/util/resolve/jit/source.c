@@ -232,6 +232,7 @@ static struct dso *new_dso(struct jit_source *source, const struct jit_function 
 	}
 	dso__set_short_name(dso, perf_basename(dso__long_name(dso)), /*name_allocated=*/false);
 	dso__adopt_file(dso, file);
+	dso__resolved(dso)->jitdump = source;
 	return dso;
 }
 

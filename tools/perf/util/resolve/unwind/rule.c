@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "rule.h"
 
+#include <dwarf-regs.h>
+#include <linux/kernel.h>
 #include <linux/string.h>
 #include <stddef.h>
 
@@ -27,6 +29,38 @@ struct unwind_rule *unwind_rule__dup(const struct unwind_rule *rule)
 {
 	return memdup(rule,
 		      offsetof(struct unwind_rule, regs) + rule->nr_regs * sizeof(rule->regs[0]));
+}
+
+static size_t reg__scnprintf(u8 reg, u16 e_machine, char *buf, size_t size)
+{
+	const char *name = reg == UNWIND_REG_CFA ? "cfa" :
+			   reg == UNWIND_REG_PC	 ? "pc" :
+						   get_dwarf_regstr(reg, e_machine, 0);
+
+	return name ? scnprintf(buf, size, "%s", name) : scnprintf(buf, size, "r%u", reg);
+}
+
+void unwind_rule__scnprintf(const struct unwind_rule *rule, u16 e_machine, char *buf, size_t size)
+{
+	size_t len = 0;
+
+	if (rule->outermost) {
+		scnprintf(buf, size, "no caller");
+		return;
+	}
+	for (int i = -1; i < rule->nr_regs; i++) {
+		const struct reg_rule *reg = i < 0 ? &rule->cfa : &rule->regs[i];
+		char name[16], base[16], value[32] = "expression";
+
+		reg__scnprintf(i < 0 ? UNWIND_REG_CFA : reg->reg, e_machine, name, sizeof(name));
+		if (!reg->ops) {
+			reg__scnprintf(reg->base, e_machine, base, sizeof(base));
+			scnprintf(value, sizeof(value), reg->offset ? "%s%+d" : "%s", base,
+				  reg->offset);
+		}
+		len += scnprintf(buf + len, size - len, reg->load ? "%s%s = *(%s)" : "%s%s = %s",
+				 i < 0 ? "" : "; ", name, value);
+	}
 }
 
 const char *rule_source__str(enum rule_source source)

@@ -79,6 +79,9 @@ const struct reg_rule *unwind_rule__get(const struct unwind_rule *rule, u8 reg);
 /* A copy on the heap, cut to size. */
 struct unwind_rule *unwind_rule__dup(const struct unwind_rule *rule);
 
+/* Write @rule as formulas, such as "cfa = %sp+8; pc = *(cfa-8)". */
+void unwind_rule__scnprintf(const struct unwind_rule *rule, u16 e_machine, char *buf, size_t size);
+
 const char *rule_source__str(enum rule_source source);
 
 /* reg = base + offset */

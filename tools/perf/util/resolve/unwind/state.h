@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "abi.h"
+#include "end.h"
 
 /**
  * struct unwind_stack - The bytes that a sample copied from its stack.
@@ -30,20 +31,6 @@ struct unwind_state {
 	u64 valid;
 	bool sp_inexact;
 	u64 regs[UNWIND_NR_REGS];
-};
-
-/* Why a stack has no more frames. */
-enum unwind_end {
-	UNWIND_END__NONE,
-	UNWIND_END__ROOT,
-	UNWIND_END__MAX_STACK,
-	UNWIND_END__DUMP_TOO_SHORT,
-	UNWIND_END__NO_MAPPING,
-	UNWIND_END__NO_OBJECT,
-	UNWIND_END__NO_RULE,
-	UNWIND_END__LOST_REGISTER,
-	UNWIND_END__BAD_RULE,
-	UNWIND_NR_ENDS,
 };
 
 static inline enum unwind_end unwind_state__reg(const struct unwind_state *state, u8 reg,
