@@ -32,7 +32,7 @@ test-guests: all ## record in QEMU on other architectures; ARCHES="..." picks so
 	@scripts/packages.sh guests $(if $(VMLINUX),guests-vmlinux)
 	@scripts/guests/run.sh $(ARCHES)
 
-test-sanitize: tree stock ## run the tests under ASan, UBSan and reference-count checking
+test-sanitize: all stock ## run the tests under ASan, UBSan and reference-count checking
 	@scripts/packages.sh test sanitize
 	@scripts/sanitize.sh build
 	@scripts/sanitize.sh test $(TESTS)

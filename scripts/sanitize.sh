@@ -9,6 +9,7 @@
 . "$(dirname "$0")/lib.sh"
 
 dest=$build/sanitize
+reports=$dest/reports
 
 build() {
 	# Only our code is to guide a fuzzer, and only that is worth the time to optimise.
@@ -20,6 +21,35 @@ build() {
 		EXTRA_CFLAGS="-O0 -gline-tables-only -fsanitize=address,undefined" CFLAGS_perf-util="$ours"
 }
 
+# Only faults that stock perf has too, in code that the series leaves alone.
+write_suppressions() {
+	# A filter may keep the name for as long as it likes.
+	echo 'leak:dlfilter__srcline' >"$dest/lsan.supp"
+	# perf probe -L adds INT_MAX, which means "to the end", to a line number.
+	echo 'signed-integer-overflow:util/probe-finder.c' >"$dest/ubsan.supp"
+}
+
+# Reports go to files, since a test may hide perf's errors or expect it to fail.
+run_suites() {
+	local status=0 found
+
+	rm -rf "$reports"
+	mkdir "$reports"
+	write_suppressions
+	# A damaged size may ask for terabytes. malloc() is to refuse that, not to end perf.
+	ASAN_OPTIONS=log_path=$reports/report:allocator_may_return_null=1:hard_rss_limit_mb=4096 \
+		LSAN_OPTIONS=suppressions=$dest/lsan.supp:print_suppressions=0 \
+		UBSAN_OPTIONS=suppressions=$dest/ubsan.supp:halt_on_error=1:print_stacktrace=1 \
+		PERF=$dest/perf "$top/scripts/test.sh" "$@" || status=$?
+
+	mapfile -t found < <(grep -lrE 'ERROR: |runtime error: |rss limit' "$reports")
+	[ ${#found[@]} = 0 ] && return $status
+	head -n 40 "${found[@]:0:5}" >&2
+	die "" "The sanitizers wrote ${#found[@]} reports. All are in ${reports#"$top"/}."
+}
+
 case ${1:-} in
 build) build ;;
+test) run_suites "${@:2}" ;;
+*) die "Usage: sanitize.sh build | test [WORD...]" ;;
 esac
