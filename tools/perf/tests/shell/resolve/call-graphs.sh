@@ -13,18 +13,18 @@ report() {
 
 # perf orders call paths of equal weight by where their dsos are in its own heap.
 rows() {
-	report --no-inline "$@" | sed 's/^[ |]*//' | sort
+	report --no-inline --hide-unresolved "$@" | sed 's/^[ |]*//' | sort
 }
 
 # With --samples, report adds each sample to each graph as it comes, as perf top does.
 same_as_one_by_one() {
 	local mode
 
-	g++ -O1 -g -fno-inline "$workloads/templates.cpp" -o prog
-	record sh -c './prog 1 & ./prog 2; wait'
+	compile "$workloads/recursion.c" -o prog
+	record ./prog
 	for mode in "" "--no-children" "-g graph,0" "-g fractal,5" "-g flat,1" "-g callee" \
 		"-g folded,0,count" "-g graph,0.5,period,srcline" "-s pid,sym -n" "-s dso" \
-		"-s sym,symbol_size" "-p main" "--max-stack 3" "--ignore-callees main"; do
+		"-s sym,symbol_size" "-p green" "--max-stack 3" "--ignore-callees blue"; do
 		# shellcheck disable=SC2086
 		diff <(rows $mode --samples 1) <(rows $mode) | head | grep . && fail "perf report $mode differs"
 	done

@@ -199,6 +199,9 @@ record() {
 # run_perf ARG...: a crash fails the case even in a pipe. Warnings go to ./stderr.
 run_perf() {
 	perf "$@" 2>stderr || fail "perf $*: status $?" "$(tail -n 5 stderr)"
+	# On a busy machine perf record loses events, and that is no concern of these tests.
+	! [ -s stderr ] ||
+		sed -i -E '/^(Warning:|Processed .* lost .*!|Check IO.*|[0-9]+ out of order .*|)$/d' stderr
 }
 
 # stacks [OPTION...]: a line for each sample, leaf first, of NAME@FILE:LINE or NAME.
