@@ -54,7 +54,7 @@ check_builds() {
 		errors=$(quick_build "$tree" "$objects") || verdict=FAIL status=1
 		echo "$verdict: $number $(git -C "$tree" log -1 --format=%s)${errors:+$'\n'$errors}"
 	done
-	return $status
+	return "$status"
 }
 
 apply_export

@@ -64,6 +64,7 @@ section() {
 
 seed_code() {
 	for program in x86_64 i386 armv7a; do
+		# shellcheck disable=SC2094
 		section $program .text '\x10' >$program
 	done
 	section x86_64 .plt '\x06' >plt

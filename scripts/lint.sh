@@ -3,6 +3,7 @@
 # lint.sh [--fix] [FILE...]: check our own files and patches, or only these files and folders.
 #
 # --fix only reformats the C files. CHECKS="format shell" picks checks.
+# V=1 shows how clang-tidy came to each finding.
 
 # shellcheck source=scripts/series-lib.sh
 . "$(dirname "$0")/series-lib.sh"
@@ -55,8 +56,9 @@ check_patches() { checkpatch_on '\.patch$' 'files|patches' --no-signoff; }
 
 # Kbuild keeps each object's command line.
 check_tidy() {
-	local command=$build/obj/util/resolve/.ranges.o.cmd flags
+	local command=$build/obj/util/resolve/.ranges.o.cmd flags shown='/(error|warning):/p'
 
+	[ -z "${V:-}" ] || shown='/ generated\.$/!p'
 	[ -f "$command" ] || die "clang-tidy needs the flags of a build. Run make first."
 	grep -q -- ' -Werror ' "$command" || die "perf was built without -Werror."
 	read -ra flags < <(grep -h '^cmd_' "$command" | grep -oE -- ' (-[ID]|-std=)[^ ]+' |
@@ -64,7 +66,7 @@ check_tidy() {
 	files '^tools/perf/.*\.c$' | sed '/^tools\/perf\/tests\//d; s|^tools/perf/||' | (
 		cd "$work_tree/tools/perf"
 		each -I {} clang-tidy-19 --quiet --config-file="$top/.clang-tidy" {} -- "${flags[@]}" 2>&1
-	) | sed '/warnings\? generated\.$/d'
+	) | sed -nE "$shown"
 }
 
 check_shell() { files '\.sh$|^\.ci/run$' | each -n 16 shellcheck --format=gcc; }

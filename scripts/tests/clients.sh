@@ -29,14 +29,14 @@ stackvis_reads_script() {
 
 flamegraph_pl_reads_stackcollapse() {
 	record_chain
-	run_perf script -s stackcollapse.py | perl $flamegraph_pl >graph.svg
+	run_perf script -s stackcollapse.py | perl "$flamegraph_pl" >graph.svg
 	expect "wide frames" "leaf main middle outer relay spin" \
 		"$(sed -En 's/.*<title>([a-z]+) \(.* samples, (100|[5-9][0-9])\..*/\1/p' graph.svg |
 			grep -vx 'prog\|all' | sort | paste -sd ' ')"
 }
 
 perfparser() {
-	/usr/lib/*/libexec/hotspot-perfparser "$@" 2>stderr || fail "$(cat stderr)"
+	"$(echo /usr/lib/*/libexec/hotspot-perfparser)" "$@" 2>stderr || fail "$(cat stderr)"
 }
 
 # expect_parsed FILE NAME...: its stream holds a name only if a sample's stack has it.

@@ -32,7 +32,7 @@ has_manual() {
 		[ ! -f "$top/build/linux/tools/perf/Documentation/perf-$command.txt" ] ||
 			grep -q '^\.TH "PERF' "$prefix/share/man/man1/perf-$command.1"
 	done
-	expect_match "perf help" 'PERF-SCRIPT\(1\)' "$(MANPAGER=cat perf help script)"
+	expect_match "perf help" 'PERF-SCRIPT\(1\)' "$(MANPAGER='cat' perf help script)"
 	expect_match tip '# \(Tip: ' "$(run_perf report --stdio "${replay[@]}")"
 }
 

@@ -68,8 +68,8 @@ with_dwo_files() {
 	local name
 
 	for name in main chain; do
-		mkdir $name
-		compile -c -gsplit-dwarf "$@" "$workloads/$name.c" -o $name/unit.o
+		mkdir "$name"
+		compile -c -gsplit-dwarf "$@" "$workloads/$name.c" -o "$name"/unit.o
 	done
 	compile {main,chain}/unit.o -o prog
 }

@@ -34,7 +34,7 @@ section_header() {
 	local index
 
 	index=$(readelf -SW "$1" 2>/dev/null | tr -d '[]' | awk -v name="$2" '$2 == name { print $1 }')
-	echo $(($(peek "$1" $e_shoff 8) + 64 * ${index:?}))
+	echo $(($(peek "$1" "$e_shoff" 8) + 64 * ${index:?}))
 }
 
 section_data() { peek "$1" "$(section_header "$1" "$2") + sh_offset" 8; }
@@ -49,14 +49,14 @@ in_code_segment() {
 	local index
 
 	index=$(readelf -lW prog | awk '/^  [A-Z_]+ +0x/ { n++ } /LOAD.* R E / { print n - 1 }')
-	poke prog "$(peek prog $e_phoff 8) + 56 * index + $1" "${@:2}"
+	poke prog "$(peek prog "$e_phoff" 8) + 56 * index + $1" "${@:2}"
 }
 
 # bad_name TABLE SYMBOL
 bad_name() {
 	in_section "$1" "24 * $(readelf -sW prog | awk -v table="'$1'" -v name="$2" '
 		$1 == "Symbol" { inside = $3 == table }
-		inside && ($8 == name || index($8, name "@") == 1) { print $1 + 0 }')" 4 $far
+		inside && ($8 == name || index($8, name "@") == 1) { print $1 + 0 }')" 4 "$far"
 }
 
 # recorded FLAG...: ./prog and its recording, with no second copy in the cache.
@@ -125,7 +125,7 @@ misdirect_index() {
 	local entry
 
 	entry=$(($(peek prog "$(section_header prog .eh_frame_hdr) + sh_size" 8) - 16))
-	in_section .eh_frame_hdr "entry + 4" 4 "$(peek prog "$(section_data prog .eh_frame_hdr) + 16" 4)"
+	in_section .eh_frame_hdr "$entry + 4" 4 "$(peek prog "$(section_data prog .eh_frame_hdr) + 16" 4)"
 }
 check ".eh_frame_hdr points to another function's entry" costs_nothing "$bad_cfi" misdirect_index
 
@@ -209,7 +209,7 @@ short_module() {
 	build_chain
 	"$1" <prog | head -c -200 >"short.ko.$2"
 	perf buildid-list -i "short.ko.$2" >listed || status=$?
-	expect_match "exit status" '^(0|1|2[0-9][0-9])$' $status
+	expect_match "exit status" '^(0|1|2[0-9][0-9])$' "$status"
 	expect "build ids" "" "$(<listed)"
 }
 check "a .ko.gz is cut short" short_module gzip gz

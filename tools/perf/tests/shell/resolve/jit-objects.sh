@@ -45,8 +45,8 @@ without_program_headers() {
 	record_toy chain
 	inject_with_stock
 	for object in jitted-*.so; do
-		dd if=/dev/zero of="$object" bs=1 seek=$e_phoff count=8 conv=notrunc status=none
-		dd if=/dev/zero of="$object" bs=1 seek=$e_phnum count=2 conv=notrunc status=none
+		dd if=/dev/zero of="$object" bs=1 seek="$e_phoff" count=8 conv=notrunc status=none
+		dd if=/dev/zero of="$object" bs=1 seek="$e_phnum" count=2 conv=notrunc status=none
 		expect_match "$object" 'no program headers' "$(readelf -l "$object")"
 	done
 	expect_injected

@@ -39,7 +39,7 @@ annotation() {
 	record_toy "$@" chain
 	expect report "jit_inner toy.src:21" "$(hottest sym,srcline)"
 	for tool in objdump capstone; do
-		printf '[annotate]\n\tdisassemblers = %s\n' $tool >.perfconfig
+		printf '[annotate]\n\tdisassemblers = %s\n' "$tool" >.perfconfig
 		expect_match "by $tool" $'^((8c dec|8f jne)q?\n?)+$' "$(hot_instructions jit_inner)"
 	done
 }
@@ -138,9 +138,9 @@ damaged() {
 	expect_match "warning of inject" "/$dump: $1" "$(cat stderr)"
 	for source in injected.data - perf.data; do
 		perf inject -i perf.data -o - >pipe.data
-		expect "names in $source" "$2" "$(stacks -i $source <pipe.data | names |
+		expect "names in $source" "$2" "$(stacks -i "$source" <pipe.data | names |
 			cut -d ' ' -f 1 | usual | paste -s -d ,)"
-		[ $source = injected.data ] ||
+		[ "$source" = injected.data ] ||
 			expect "warnings for $source" 1 "$(grep -c "/$dump: $1" stderr)"
 	done
 }

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034
+# shellcheck shell=bash disable=SC2034,SC2154
 # Made-up kernels and modules of any architecture, and recordings of them. Source lib.sh first.
 
 release=6.1.0-test

@@ -13,7 +13,7 @@ record_module() {
 
 	# Its kernel keeps the init code, between the first two.
 	[[ $machine != ppc64* ]] || unlikely=0x200
-	record_kernel module+0x40 module+unlikely+0x40 module+unlikely+0x140 module+unlikely+0x240
+	record_kernel module+0x40 module+"$unlikely"+{0x40,0x140,0x240}
 }
 
 expect_module() {
@@ -34,7 +34,7 @@ stubs_start_at_the_end() {
 	use_machine aarch64
 	build_module "root$module_path"
 	size=$((16#$(llvm nm -S "root$module_path" | awk '$4 == "in_sched" { print $2 }')))
-	record_kernel module+0x200+size-1 module+0x200+size
+	record_kernel "module+0x200+$size-1" "module+0x200+$size"
 	expect names $'in_sched\nmy_module.stubs' "$(stacks --symfs root | names)"
 }
 

@@ -31,14 +31,14 @@ survives() {
 
 	for ((seed = first; seed < first + count; seed++)); do
 		turn=$((seed % ${#commands[@]}))
-		"$tmp/mutate" $seed whole "$file"
+		"$tmp/mutate" "$seed" whole "$file"
 		# shellcheck disable=SC2086
 		capped ${commands[turn]} $options >damaged 2>&1 ||
 			fail "seed $seed: status $? from perf ${commands[turn]}" "$(tail -n 5 damaged)"
 		[ "$(<damaged)" = "$(<"whole.$turn")" ] || nr_changed=$((nr_changed + 1))
 	done
 	# Otherwise perf may not be reading that file at all.
-	expect_at_least "mutations that changed the output" $((count / 20)) $nr_changed
+	expect_at_least "mutations that changed the output" $((count / 20)) "$nr_changed"
 }
 
 views=("script -F ip,sym,symoff,srcline,insn --inline" "report --stdio -q -s sym,srcline")
@@ -48,7 +48,7 @@ program=root/tmp/fixture/chain
 replay=(-f -i perf.data --symfs root)
 
 install_fixture() {
-	install -D "$fixtures/x86_64/chain" $program
+	install -D "$fixtures/x86_64/chain" "$program"
 	cp "$fixtures/x86_64/chain.data" perf.data
 }
 
@@ -59,16 +59,16 @@ expect_whole_stack() {
 elf_file() {
 	install_fixture
 	expect_whole_stack
-	survives $program "${replay[*]}" "${views[@]}" "annotate --stdio -q"
+	survives "$program" "${replay[*]}" "${views[@]}" "annotate --stdio -q"
 }
 
 # debug_file COMPRESSION
 debug_file() {
 	install_fixture
-	objcopy --only-keep-debug --compress-debug-sections="$1" $program $program.debug
-	objcopy --strip-all --add-gnu-debuglink=$program.debug $program
+	objcopy --only-keep-debug --compress-debug-sections="$1" "$program" "$program".debug
+	objcopy --strip-all --add-gnu-debuglink="$program".debug "$program"
 	expect_whole_stack
-	survives $program.debug "${replay[*]}" "${views[@]}"
+	survives "$program".debug "${replay[*]}" "${views[@]}"
 }
 
 jitdump() {

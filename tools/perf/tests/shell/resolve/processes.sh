@@ -40,7 +40,7 @@ both_libraries() {
 	record "$host" "$@"
 	for style in libdw libunwind; do
 		expect_stack "$chain first $1 $from_main"$'\n'"$chain second $1 $from_main" \
-			--unwind-style $style
+			--unwind-style "$style"
 	done
 }
 

@@ -58,7 +58,7 @@ bool powerpc__is_false_frame(struct thread *thread, const struct ip_callchain *c
 	if (rule && !rule->signal_frame)
 		is_false = is_false_by_rule(abi, rule, entry);
 	else
-		is_false = entry == LINK_ENTRY && al.sym &&
+		is_false = entry == LINK_ENTRY && al.map && al.sym &&
 			   map__map_ip(al.map, chain->ips[idx]) - al.sym->start <
 				   symbol__size(al.sym);
 	addr_location__exit(&al);

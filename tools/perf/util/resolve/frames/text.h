@@ -30,8 +30,10 @@ static inline void text__init(struct text *text, FILE *fp)
 /* Return: all the bytes written since text__init(). */
 static inline size_t text__flush(struct text *text)
 {
+	/* NOLINTBEGIN(clang-analyzer-unix.StdCLibraryFunctions): text__take() bounds the length. */
 	if (text->len)
 		text->flushed += fwrite(text->buf, 1, text->len, text->fp);
+	/* NOLINTEND(clang-analyzer-unix.StdCLibraryFunctions) */
 	text->len = 0;
 	return text->flushed;
 }

@@ -177,8 +177,8 @@ static void line_reader__mend_v8(struct line_reader *reader, const struct jit_fu
 {
 	const char *name = jitdump__name(reader->dump, function);
 	const char *end = before_number(name, before_number(name, name + strlen(name)));
-	const char *first = (const char *)reader->dump->data + reader->pos +
-			    sizeof(struct debug_entry);
+	const char *first =
+		(const char *)reader->dump->data + reader->pos + sizeof(struct debug_entry);
 	struct line_reader mended = *reader;
 	const char *space = end;
 

@@ -113,7 +113,8 @@ static void entry__add_dwo_files(struct entry *entry, struct object_file *source
 	    !dwarf_file__init(&file, entry->dso, source))
 		return;
 	while (!dwarf_get_units(file.dwarf, cu, &cu, NULL, &type, &die, NULL)) {
-		if (type == DW_UT_skeleton && skeleton__cached_name(&die, dwo.name, sizeof(dwo.name)))
+		if (type == DW_UT_skeleton &&
+		    skeleton__cached_name(&die, dwo.name, sizeof(dwo.name)))
 			skeleton__find_dwo(&die, entry->dso, source, add_companion, &dwo);
 	}
 	dwarf_file__exit(&file);

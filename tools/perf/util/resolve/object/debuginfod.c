@@ -59,7 +59,8 @@ char *debuginfod__fetch(const struct build_id *bid, bool executable, const char 
 		return path;
 	}
 	if (is_server_failure(fd)) {
-		pr_warning("debuginfod: %s: %s. Going on without it.\n", urls, strerror(-fd));
+		pr_warning("debuginfod: %s: %s. Going on without it.\n",
+			   getenv(DEBUGINFOD_URLS_ENV_VAR), strerror(-fd));
 		/* With a blank list, unlike an empty one, the library still looks in its cache. */
 		setenv(DEBUGINFOD_URLS_ENV_VAR, " ", /*overwrite=*/1);
 	}

@@ -117,8 +117,8 @@ bool elf__build_id(Elf *elf, struct build_id *bid)
 static void add_to_layout(struct object_file *file, u64 file_offset, u64 vaddr, u64 file_size,
 			  u64 mem_size, bool executable)
 {
-	int err = elf_layout__add(&file->layout, file_offset, vaddr, file_size, mem_size,
-				  executable);
+	int err =
+		elf_layout__add(&file->layout, file_offset, vaddr, file_size, mem_size, executable);
 
 	if (err == -E2BIG)
 		object_file__blame(file, OBJECT_FAULT__TOO_MANY_SEGMENTS);

@@ -23,6 +23,8 @@
 /* A JIT leaves more tiny objects than a process may have mappings. */
 #define MIN_MAPPED_SIZE 32768
 
+#define Elf_Ehdr ElfW(Ehdr)
+
 const char *object_fault__str(enum object_fault fault)
 {
 	static const char *const text[OBJECT_NR_FAULTS] = {
@@ -240,7 +242,7 @@ struct object_file *object_file__from_memory(const char *path, void *data, size_
 struct object_file *object_file__own_vdso(void)
 {
 	unsigned long address = getauxval(AT_SYSINFO_EHDR);
-	const ElfW(Ehdr) *ehdr = (void *)address;
+	const Elf_Ehdr *ehdr = (void *)address;
 	/* The section headers come last. */
 	size_t size = ehdr ? ehdr->e_shoff + ehdr->e_shnum * ehdr->e_shentsize : 0;
 	void *copy = size ? memdup(ehdr, size) : NULL;

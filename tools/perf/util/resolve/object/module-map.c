@@ -52,7 +52,8 @@ struct symbol *dso__new_module_stubs(const struct dso *dso, u64 start, u64 size)
 	char name[128];
 
 	module += module[0] == '[';
-	scnprintf(name, sizeof(name), "%.*s" MODULE_STUBS_SUFFIX, (int)strcspn(module, "]"), module);
+	scnprintf(name, sizeof(name), "%.*s" MODULE_STUBS_SUFFIX, (int)strcspn(module, "]"),
+		  module);
 	return symbol__new(start, size, STB_GLOBAL, STT_FUNC, name);
 }
 
@@ -96,9 +97,11 @@ static struct map *new_stubs_map(const struct map *module, u64 start)
 
 	if (!dso)
 		return NULL;
+	/* NOLINTBEGIN(clang-analyzer-unix.Malloc): the dso takes the copies. */
 	dso__set_short_name(dso, strdup(dso__short_name(map__dso(module))), true);
 	dso__set_long_name(dso, strdup(dso__long_name(map__dso(module))), true);
 	dso__set_kernel(dso, dso__kernel(map__dso(module)));
+	/* NOLINTEND(clang-analyzer-unix.Malloc) */
 	dso__set_binary_type(dso, DSO_BINARY_TYPE__OOL);
 	dso__set_loaded(dso);
 

@@ -78,7 +78,7 @@ static void add_stub(struct plt *plt, u64 vaddr, u64 size, u64 got_slot)
 {
 	struct plt_stub *last = plt->nr_stubs ? &plt->stubs[plt->nr_stubs - 1] : NULL;
 
-	if (last && !last->got_slot && !got_slot && last->vaddr + last->size == vaddr)
+	if (plt->nr_stubs && !last->got_slot && !got_slot && last->vaddr + last->size == vaddr)
 		last->size += size;
 	else if (size &&
 		 !realloc_array_as_needed(plt->stubs, plt->stubs_allocated, plt->nr_stubs, NULL))

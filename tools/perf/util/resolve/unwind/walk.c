@@ -107,8 +107,8 @@ static enum unwind_end find_caller(struct unwind_walk *walk, const struct unwind
 	enum unwind_end end = from->rule ? try_rule(walk, from->rule, state, move) :
 					   from->without_rule;
 
-	if (!from->rule && end == UNWIND_END__NO_RULE)
-		return guess(walk, from, state, scratch, move);
+	if (!from->rule)
+		return end == UNWIND_END__NO_RULE ? guess(walk, from, state, scratch, move) : end;
 
 	/* EXIDX describes a function's body. In its prologue the link register still holds. */
 	if (end == UNWIND_END__BAD_RULE &&
@@ -126,7 +126,7 @@ enum unwind_end unwind_walk__run(struct unwind_walk *walk, struct unwind_state *
 	struct code_address address = { .ip = state->regs[UNWIND_REG_PC] };
 	struct unwind_rule scratch;
 	struct unwind_site site;
-	struct move move;
+	struct move move = { .step.rule = &scratch };
 	bool is_code = walk->locate(walk, address, /*guessed=*/false, &site);
 
 	walk->sources = 0;

@@ -145,9 +145,8 @@ static void follow(struct frame_shape *shape, const struct insn *insn, int word)
 	case 0x83:
 		if (rm_operand(insn) != X86_SP || extension(insn) == 7)
 			break;
-		if (abs(insn->immediate.value / 2) > MAX_FRAME_SIZE)
-			shape->lost = true;
-		else if (extension(insn) == 0 || extension(insn) == 5)
+		if (abs(insn->immediate.value / 2) <= MAX_FRAME_SIZE &&
+		    (extension(insn) == 0 || extension(insn) == 5))
 			shape->depth += extension(insn) ? insn->immediate.value :
 							  -insn->immediate.value;
 		else

@@ -69,7 +69,8 @@ static void announce_dump(void)
 	dump.pid = getpid();
 	read_clock();
 	dump.slack = exotic ? 24 : 0;
-	dump__header(&dump, EM_X86_64, imitates("v8") || imitates("node") ? 0xdeadbeef : 0, use_tsc);
+	dump__header(&dump, EM_X86_64, imitates("v8") || imitates("node") ? 0xdeadbeef : 0,
+		     use_tsc);
 	fflush(dump.out);
 	if (mmap(NULL, PAGE, PROT_READ | PROT_EXEC, MAP_PRIVATE, fileno(dump.out), 0) == MAP_FAILED)
 		err(1, "mmap of the dump");
@@ -120,8 +121,10 @@ static void describe(void *start, const struct toy_code *code, const char *name,
 	if (exotic)
 		interrupt(addr);
 	if (!frame_pointers)
-		dump__unwinding(&dump, &code->cfi, sizeof(code->cfi), sizeof(code->cfi.hdr), !exotic);
-	snprintf(full_name, sizeof(full_name), imitates("node") ? "get %s my toy.src:1:1" : "%s", name);
+		dump__unwinding(&dump, &code->cfi, sizeof(code->cfi), sizeof(code->cfi.hdr),
+				!exotic);
+	snprintf(full_name, sizeof(full_name), imitates("node") ? "get %s my toy.src:1:1" : "%s",
+		 name);
 	dump__load(&dump, nr_loaded++, full_name, addr, code->text, TOY_SIZE);
 	fflush(dump.out);
 }
