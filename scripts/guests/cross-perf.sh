@@ -11,7 +11,7 @@ mkdir -p "$guest/perf"
 # Only what recording and resolving need, and lightly optimized: the build outlasts the run.
 without=(NO_{JEVENTS,JVMTI,LIBBPF,LIBLLVM,LIBPYTHON,LIBTRACEEVENT,RUST,SHELLCHECK,SLANG}'=1')
 
-PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$sysroot/usr/lib/$triplet/pkgconfig MAKEFLAGS='' \
+PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$sysroot/usr/lib/$multiarch/pkgconfig MAKEFLAGS='' \
 	make -C "$work_tree/tools/perf" -f Makefile.perf -j"$(nproc)" O="$guest/perf" \
 	ARCH="$kernel_arch" CROSS_COMPILE="$cross" CC="$(command -v ccache || :) ${cross}gcc" \
 	PKG_CONFIG=pkg-config EXTRA_CFLAGS='-O1 -g0' "${without[@]}" \

@@ -23,9 +23,9 @@ make_root() {
 	local root=$1 programs=(bash busybox bzip2 tar) name
 
 	rm -rf "$root"
-	mkdir -p "$root"/{dev,opt,proc,root,sys,tmp,usr/{bin,"lib/$triplet"}}
+	mkdir -p "$root"/{dev,opt,proc,root,sys,tmp,usr/{bin,"lib/$multiarch"}}
 	ln -s usr/bin usr/lib usr/lib64 "$root"
-	(cd "$sysroot" && find usr/lib*/ld* "usr/lib/$triplet" -maxdepth 1 -name '*.so*' -print0 |
+	(cd "$sysroot" && find usr/lib*/ld* "usr/lib/$multiarch" -maxdepth 1 -name '*.so*' -print0 |
 		xargs -0 cp -al --parents -t "$root")
 
 	if $own_perf; then
@@ -55,7 +55,7 @@ boot() {
 	mkdir -p "$results"
 	truncate -s 1G "$guest/disk"
 
-	(cd "$guest" && timeout --foreground 1200 "${qemu[@]}" -m 1536 -nic none -display none \
+	(cd "$guest" && timeout --foreground "${TIMEOUT:-1200}" "${qemu[@]}" -m 1536 -nic none -display none \
 		-monitor none -no-reboot -serial file:console.log -initrd initrd \
 		-kernel "$kernel"/boot/vmlinu[xz]-* -append "console=$console panic=-1 quiet" \
 		-drive if=none,id=disk,format=raw,file=disk -device "$disk,drive=disk" \

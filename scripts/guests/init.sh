@@ -7,7 +7,10 @@ export PATH=/opt/perf:/usr/bin HOME=/root PERF_PAGER=cat
 mount -t proc proc /proc
 mount -t sysfs sysfs /sys
 mount -t devtmpfs devtmpfs /dev
-xargs -n 1 insmod </modules
+mapfile -t modules </modules
+for module in "${modules[@]}"; do
+	insmod "$module"
+done
 
 mkdir /results
 cd /results && bash -ex /job && tar -cf /dev/vda . && sync

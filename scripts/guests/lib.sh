@@ -64,6 +64,7 @@ use_arch() {
 		;;
 	esac
 
+	multiarch=${triplet/i686/i386}
 	guest=$build/guests/$arch
 	sysroot=$guest/sysroot
 	kernel=$guest/kernel
