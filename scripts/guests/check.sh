@@ -66,6 +66,22 @@ libc_stacks() {
 	expect_phase libc "($any{0,4}|$any*qsort(_r)? )"
 }
 
+# The hot instructions are those that perf script gives the offsets of.
+annotation() {
+	local start hot address
+
+	use user
+	start=$("${cross}nm" "$guest/root/opt/the work/libchain.so" | awk '$3 == "leaf" { print $1 }')
+	run_perf script -G -F ip,sym,symoff --no-inline | sed -n 's/.* leaf+//p' | sort -u >offsets
+	hot=$(hot_instructions leaf --objdump "${cross}objdump" | cut -d ' ' -f 1)
+	expect_match "hot instructions" . "$hot"
+	for address in $hot; do
+		# A Thumb function's symbol is odd.
+		grep -qx "$(printf %#x $((16#$address - (16#$start & ~1))))" offsets ||
+			fail "No sample is at $address."
+	done
+}
+
 # A frame-pointer stack may miss a caller of a leaf, but has none twice.
 frame_pointer_stacks() {
 	use fp
@@ -153,6 +169,7 @@ check "$arch: stacks through a signal handler" handler_stacks
 check "$arch: stacks from PLT stubs" stub_stacks
 check "$arch: stacks from the vdso" vdso_stacks
 check "$arch: stacks through libc" libc_stacks
+check "$arch: annotation, with a cross objdump" annotation
 check "$arch: kernel and module names" kernel_names
 case $arch in
 arm64 | ppc64el | s390x) check "$arch: module stubs are named" module_stubs ;;&

@@ -63,6 +63,45 @@ no_vdso_of_this_machine() {
 	expect_match "the vdso" '\[vdso\]' "$(grep vdso files)"
 }
 
+# The kernel cannot tell whether the link register holds a caller, or a stale address.
+frame_pointer_stacks() {
+	use "$1" fp.data
+	expect_only library "${to_outer}in_library"
+	expect_at_least "samples in the leaf" 3 "$(grep -c 'leaf outer in_library' all)"
+}
+
+without_its_libunwind() {
+	need_feature libunwind
+	use "$1" perf.data
+	perf config unwind.style=libunwind
+	expect_only library "${to_outer}in_library"
+}
+
+# This pipe has no build ids.
+files_of_another_architecture() {
+	use armhf pipe.data
+	tar -xf "$fixtures/architectures/i386.tar.xz" --strip-components=1 i386/opt
+	expect stacks '?' "$(user_stacks library | sort -u)"
+}
+
+protection_is_swapped() {
+	use s390x perf.data
+	expect_match mapping ': r-xp /opt/library.so' \
+		"$(run_perf script "${input[@]}" --show-mmap-events -F comm | grep library.so)"
+}
+
+# probe_offset ARCH FUNCTION DISTANCE: from the start of its code to where perf probe goes.
+probe_offset() {
+	local start
+
+	use "$1" perf.data
+	start=$(run_perf script "${input[@]}" --comms library -F ip,sym,symoff,dso,dsoff --no-inline |
+		sed -En "s/.* $2\+(0x[0-9a-f]+) .*\+(0x[0-9a-f]+)\)\$/\2 - \1/p" | head -n 1)
+	llvm objcopy --strip-debug opt/library.so
+	expect_match probe "library.so:$(printf %#x $((start + $3)))\$" \
+		"$(run_perf probe -x opt/library.so -D "$2")"
+}
+
 for arch in amd64 arm64 armhf i386 ppc64 ppc64el riscv64 s390x; do
 	check "$arch: whole stacks, from stubs and a signal handler too" whole_stacks $arch perf.data
 	check "$arch: the same from a pipe" whole_stacks $arch pipe.data
@@ -74,4 +113,14 @@ for arch in amd64 arm64; do
 done
 check "arm64: this machine's vdso is not used" no_vdso_of_this_machine arm64 perf.data
 check "riscv64 pipe: this machine's vdso is not used" no_vdso_of_this_machine riscv64 pipe.data
+check "armhf pipe: files of another architecture are not used" files_of_another_architecture
+for arch in arm64 ppc64el; do
+	check "$arch: frame-pointer stacks are whole, with no false frame" frame_pointer_stacks $arch
+done
+for arch in arm64 s390x; do
+	check "$arch: stacks are whole where libunwind lacks it" without_its_libunwind $arch
+done
+check "s390x: a mapping's protection is read in its byte order" protection_is_swapped
+check "ppc64el: perf probe goes to a function's local entry" probe_offset ppc64el outer 8
+check "ppc64: perf probe goes to the code, not the descriptor" probe_offset ppc64 outer 0
 finish

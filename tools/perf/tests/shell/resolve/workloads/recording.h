@@ -12,6 +12,7 @@
 #define RECORDING_MAGIC 0x32454c4946524550ULL
 #define RECORD_HEADER_ATTR 64
 #define RECORD_HEADER_FEATURE 80
+#define HEADER_HOSTNAME 3
 #define HEADER_OSRELEASE 4
 #define HEADER_ARCH 6
 
@@ -25,7 +26,7 @@ struct header_string {
 /* @size bytes of events are in @events. A sample has its ip and tid first. */
 struct recording {
 	struct perf_event_attr attr;
-	struct header_string release, arch;
+	struct header_string hostname, release, arch;
 	size_t size;
 	char events[1 << 23];
 };
@@ -42,6 +43,7 @@ static inline void recording__init(struct recording *recording, const char *arch
 	recording->attr.size = sizeof(recording->attr);
 	recording->attr.sample_period = 1;
 	recording->attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID;
+	header_string__set(&recording->hostname, "test");
 	header_string__set(&recording->release, "6.1.0-test");
 	header_string__set(&recording->arch, arch);
 }
@@ -107,7 +109,7 @@ static inline void recording__write_file(const struct recording *recording, int 
 {
 	struct section {
 		uint64_t offset, size;
-	} no_ids = {}, features[2];
+	} no_ids = {}, features[3];
 	struct {
 		uint64_t magic, size, attr_size;
 		struct section attrs, data, event_types;
@@ -116,21 +118,24 @@ static inline void recording__write_file(const struct recording *recording, int 
 		.magic = RECORDING_MAGIC,
 		.size = sizeof(header),
 		.attr_size = sizeof(recording->attr) + sizeof(no_ids),
-		.features = { 1 << HEADER_OSRELEASE | 1 << HEADER_ARCH },
+		/* A reader of the other byte order finds its way by the host name's bit. */
+		.features = { 1 << HEADER_HOSTNAME | 1 << HEADER_OSRELEASE | 1 << HEADER_ARCH },
 	};
 
 	header.attrs = (struct section){ sizeof(header), header.attr_size };
 	header.data = (struct section){ sizeof(header) + header.attr_size, recording->size };
-	features[0].offset = header.data.offset + header.data.size + sizeof(features);
-	features[0].size = sizeof(recording->release);
-	features[1].offset = features[0].offset + features[0].size;
-	features[1].size = sizeof(recording->arch);
+	for (size_t i = 0; i < sizeof(features) / sizeof(*features); i++) {
+		features[i].size = sizeof(struct header_string);
+		features[i].offset = header.data.offset + header.data.size + sizeof(features) +
+				     i * features[i].size;
+	}
 
 	write_all(fd, &header, sizeof(header));
 	write_all(fd, &recording->attr, sizeof(recording->attr));
 	write_all(fd, &no_ids, sizeof(no_ids));
 	write_all(fd, recording->events, recording->size);
 	write_all(fd, features, sizeof(features));
+	write_all(fd, &recording->hostname, sizeof(recording->hostname));
 	write_all(fd, &recording->release, sizeof(recording->release));
 	write_all(fd, &recording->arch, sizeof(recording->arch));
 }
