@@ -12,7 +12,7 @@ mkdir -p "$guest/perf"
 without=(NO_{JEVENTS,JVMTI,LIBBPF,LIBLLVM,LIBPYTHON,LIBTRACEEVENT,RUST,SHELLCHECK,SLANG}'=1')
 
 PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$sysroot/usr/lib/$multiarch/pkgconfig MAKEFLAGS='' \
-	make -C "$work_tree/tools/perf" -f Makefile.perf -j"$(nproc)" O="$guest/perf" \
+	make -C "$work_tree/tools/perf" -f Makefile.perf -j"${JOBS:-$(nproc)}" O="$guest/perf" \
 	ARCH="$kernel_arch" CROSS_COMPILE="$cross" CC="$(command -v ccache || :) ${cross}gcc" \
 	PKG_CONFIG=pkg-config EXTRA_CFLAGS='-O1 -g0' "${without[@]}" \
 	"$guest"/perf/{perf,perf-archive} >"$guest/perf.log" 2>&1 ||

@@ -31,7 +31,7 @@ build_modules() {
 		echo "obj-m += $name.o"
 		[ -e "$dir/$name.c" ] || echo '#include "spin.c"' >"$dir/$name.c"
 	done >"$dir/Kbuild"
-	MAKEFLAGS='' make -s -j"$(nproc)" -C "$kernel/usr/src/linux-headers-$(kernel_release)" \
+	MAKEFLAGS='' make -s -j"${JOBS:-$(nproc)}" -C "$kernel/usr/src/linux-headers-$(kernel_release)" \
 		M="$dir" ARCH="$kernel_arch" CROSS_COMPILE="$cross" CC="${cross}gcc" \
 		CONFIG_DEBUG_INFO_BTF_MODULES= modules
 }

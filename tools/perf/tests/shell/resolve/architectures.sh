@@ -59,15 +59,15 @@ nothing_of_this_machine() {
 no_vdso_of_this_machine() {
 	use "$@"
 	expect stack "[spin] leaf outer on_signal ?" "$(user_stacks vdso | names | usual | grep leaf)"
-	run_perf buildid-list -f -H -i "$2" >files
-	expect_match "the vdso" '\[vdso\]' "$(grep vdso files)"
+	run_perf script "${input[@]}" --comms vdso -F ip,sym,dso >frames
+	expect "names in the vdso" '[unknown]' "$(awk '$3 == "([vdso])" { print $2 }' frames | sort -u)"
 }
 
 # The kernel cannot tell whether the link register holds a caller, or a stale address.
 frame_pointer_stacks() {
 	use "$1" fp.data
-	expect_only library "${to_outer}in_library"
-	expect_at_least "samples in the leaf" 3 "$(grep -c 'leaf outer in_library' all)"
+	expect stacks '[spin] leaf outer in_library run main' \
+		"$(user_stacks library | names | sed -n '/leaf/s/ main .*/ main/p' | sort -u)"
 }
 
 without_its_libunwind() {
