@@ -161,6 +161,28 @@ check "and a section that would inflate to a terabyte" \
 	costs_lines "inflates past the size limit" -gz .debug_info $ch_size 8 "1 << 40"
 check "and a first unit of unknown version" costs_lines "$bad_dwarf" -g .debug_info 4 2 99
 
+# fill SECTION BYTE: in octal.
+fill() {
+	head -c "$(peek prog "$(section_header prog "$1") + sh_size" 8)" /dev/zero | tr '\0' "\\$2" |
+		dd of=prog bs=4096 seek="$(section_data prog "$1")" oflag=seek_bytes conv=notrunc status=none
+}
+
+# is_noticed FAULT SECTION BYTE
+is_noticed() {
+	recorded
+	fill "${@:2}"
+	expect "functions" "$bare_chain" "$(stacks --no-inline | names | usual | cut -d ' ' -f 1-3)"
+	expect_fault prog "$1"
+}
+for section in .symtab .strtab; do
+	check "zeros in $section leave the dynamic symbols" \
+		leaves "$chain $from_main" "$bad_symbols" fill $section 0
+done
+for section in .debug_{abbrev,str,rnglists}; do
+	check "zeros in $section are noticed" is_noticed "$bad_dwarf" $section 0
+done
+check "so are strings without an end" is_noticed "$bad_dwarf" .debug_line_str 101
+
 damaged_copy_is_passed_over() {
 	recorded
 	perf buildid-cache -a prog

@@ -10,6 +10,7 @@
 
 #include "resolve/object/dwarf-image.h"
 #include "resolve/object/elf-file.h"
+#include "resolve/object/elf-repair.h"
 #include "resolve/object/object.h"
 
 #define DEBUG_SUP_NAME_OFFSET 3
@@ -23,8 +24,11 @@ static const char *const wanted_sections[] = {
 static bool open_linked(struct dwarf_file *file)
 {
 	file->plain = dwarf_image__plain(file->source, wanted_sections);
-	if (file->plain && file->plain->elf)
-		file->dwarf = dwarf_begin_elf(file->plain->elf, DWARF_C_READ, NULL);
+	if (!file->plain || !file->plain->elf)
+		return false;
+	if (!elf_file__repair_dwarf(file->plain))
+		object_file__blame(file->source, OBJECT_FAULT__BAD_DWARF);
+	file->dwarf = dwarf_begin_elf(file->plain->elf, DWARF_C_READ, NULL);
 	return file->dwarf;
 }
 

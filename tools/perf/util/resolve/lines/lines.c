@@ -73,6 +73,7 @@ static void read_units(struct lines *lines)
 			continue;
 		if (realloc_array_as_needed(lines->units, lines->allocated, lines->nr_units, NULL))
 			break;
+		context.damaged |= dwarf_tag(&die) == DW_TAG_invalid;
 		scope_context__add_ranges(&context, &die, &lines->by_address, lines->nr_units);
 		lines->units[lines->nr_units++] = (struct unit){
 			.die = die,

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "elf-repair.h"
 
+#include <linux/kernel.h>
+#include <linux/string.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -100,4 +102,37 @@ void elf_file__repair_sections(struct object_file *file)
 		object_file__blame(file, OBJECT_FAULT__BAD_HEADERS);
 		gelf_update_shdr(scn, &shdr);
 	}
+}
+
+bool elf_bytes__are_wiped(const void *bytes, size_t size)
+{
+	return size > sizeof(Elf64_Sym) && !memchr_inv(bytes, 0, size);
+}
+
+/* Or libdw would let the last string run on, past the end of the section or of the file. */
+static bool terminate_strings(Elf_Data *strings)
+{
+	char *last = strings->d_buf + strings->d_size - 1;
+
+	if (!*last)
+		return true;
+	*last = '\0';
+	return false;
+}
+
+bool elf_file__repair_dwarf(struct object_file *plain)
+{
+	static const char *const names[] = { ".debug_str", ".debug_line_str", ".debug_rnglists" };
+	bool sound = true;
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		Elf_Data *data = elf__section_bytes(plain->elf, names[i]);
+
+		if (!data)
+			continue;
+		sound &= !elf_bytes__are_wiped(data->d_buf, data->d_size);
+		if (strstr(names[i], "_str"))
+			sound &= terminate_strings(data);
+	}
+	return sound;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "elf-file.h"
+#include "elf-repair.h"
 #include "file.h"
 
 static bool elf_symbols__set(struct elf_symbols *table, Elf_Data *entries, const char *names,
@@ -12,7 +13,9 @@ static bool elf_symbols__set(struct elf_symbols *table, Elf_Data *entries, const
 {
 	const char *last = names ? memrchr(names, '\0', names_size) : NULL;
 
-	if (!entries || !entries->d_buf || entries->d_type != ELF_T_SYM || !last) {
+	if (!entries || !entries->d_buf || entries->d_type != ELF_T_SYM || !last ||
+	    elf_bytes__are_wiped(entries->d_buf, entries->d_size) ||
+	    elf_bytes__are_wiped(names, names_size)) {
 		object_file__blame(table->file, OBJECT_FAULT__BAD_SYMBOLS);
 		return false;
 	}
