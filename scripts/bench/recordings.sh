@@ -57,9 +57,11 @@ record_processes() {
 		sh -c "for i in \$(seq ${PROCESSES:-400}); do sort -r numbers | gzip | sha1sum; done"
 }
 
+# As perf record does by default, this leaves kallsyms in the build-id cache.
 record_kernel() {
+	mkdir home
 	# shellcheck disable=SC2016
-	record -e cpu-clock -c 1000000 -g -- \
+	HOME=$PWD/home "$stock" record -q --no-bpf-event -o perf.data -e cpu-clock -c 1000000 -g -- \
 		sh -c 'ulimit -t 1; dd if=/dev/urandom of=/dev/null bs=512; true' 2>/dev/null
 }
 

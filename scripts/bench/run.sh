@@ -46,14 +46,15 @@ declare -A arguments=(
 )
 
 # best ARG...: measure's figures for the quickest of five runs, or of as many as start in 3 s.
-# Each has a new home, so nothing is cached but the files' pages.
+# Each has the home that recording left, so no run can leave a cache for the next.
 best() {
 	local runs=0 end=$((SECONDS + 3))
 
 	while ((runs++ < 5 && SECONDS < end)); do
 		rm -rf "$out/home" new.data*
 		find . -name 'jitted-*' -delete
-		mkdir "$out/home"
+		mkdir -p home
+		cp -a home "$out/home"
 		HOME=$out/home DEBUGINFOD_URLS='' TERM=xterm "$out/measure" "$@" 2>"$out/stderr" ||
 			die "Failed: $*" "$(tail -n 5 "$out/stderr")"
 	done </dev/null | sort -n | sed -n 1p

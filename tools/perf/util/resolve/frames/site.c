@@ -15,8 +15,32 @@
 #include "util/thread.h"
 #include "util/util.h"
 
+#define MIN_BITS 10
+#define MAX_BITS 16
+
 /* One slot for each hash: a site that is pushed out is simply looked up again. */
-#define SITE_BITS 14
+struct sites {
+	unsigned int bits;
+	size_t nr_misses;
+	struct site slots[];
+};
+
+/* Start afresh with a larger table once the misses would have filled this one. */
+static struct sites *machine__sites(struct machine *machine)
+{
+	struct sites *sites = machine->sites;
+	unsigned int bits;
+
+	if (sites && (sites->bits == MAX_BITS || !(sites->nr_misses >> sites->bits)))
+		return sites;
+	bits = sites ? sites->bits + 2 : MIN_BITS;
+	machine__free_sites(machine);
+	sites = zalloc(sizeof(*sites) + (sizeof(struct site) << bits));
+	if (sites)
+		sites->bits = bits;
+	machine->sites = sites;
+	return sites;
+}
 
 /* The maps that @cpumode means, or NULL if thread__find_map() would not search any. */
 static struct maps *thread__maps_for(struct thread *thread, struct machine *machine, u8 cpumode)
@@ -56,20 +80,21 @@ struct site *thread__site(struct thread *thread, u8 cpumode, u64 ip)
 {
 	struct machine *machine = maps__machine(thread__maps(thread));
 	struct maps *maps = machine ? thread__maps_for(thread, machine, cpumode) : NULL;
+	struct sites *sites = maps ? machine__sites(machine) : NULL;
 	static struct site nowhere;
 	struct site *site;
 	u64 generation;
 
-	if (maps && !machine->sites)
-		machine->sites = calloc(1 << SITE_BITS, sizeof(*site));
-	if (!maps || !machine->sites)
+	if (!sites)
 		return &nowhere;
 
 	/* Read first: a search that changes the maps must not be remembered. */
 	generation = maps__generation(maps);
-	site = &machine->sites[hash_64(ip ^ generation << 32, SITE_BITS)];
-	if (site->ip != ip || site->generation != generation)
+	site = &sites->slots[hash_64(ip ^ generation << 32, sites->bits)];
+	if (site->ip != ip || site->generation != generation) {
+		sites->nr_misses++;
 		site__fill(site, thread, cpumode, ip, generation);
+	}
 	return site;
 }
 
@@ -84,7 +109,9 @@ struct frame *site__frame(struct site *site)
 
 void machine__free_sites(struct machine *machine)
 {
-	for (size_t i = 0; machine->sites && i < 1 << SITE_BITS; i++)
-		map__put(machine->sites[i].map);
+	struct sites *sites = machine->sites;
+
+	for (size_t i = 0; sites && i < 1UL << sites->bits; i++)
+		map__put(sites->slots[i].map);
 	zfree(&machine->sites);
 }

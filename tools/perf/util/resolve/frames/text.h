@@ -112,13 +112,16 @@ static inline u64 hex_digits(u32 value)
 /* As "%16llx" if @padded, else "%llx". */
 static inline void text__hex(struct text *text, u64 value, bool padded)
 {
-	const u64 words[4] = { hex_digits(value >> 32), hex_digits(value) };
 	size_t zeros = __builtin_clzll(value | 1) / 4;
+	u64 digits = value << 4 * zeros;
+	const u64 words[2] = { hex_digits(digits >> 32), hex_digits(digits) };
 	char *pos = text__take(text, 32);
 
 	/* Copies of a fixed size are quickest. What they write past the end is given back. */
 	memset(pos, ' ', 16);
-	memcpy(pos + (padded ? zeros : 0), (const char *)words + zeros, 16);
+	pos += padded ? zeros : 0;
+	memcpy(pos, &words[0], 8);
+	memcpy(pos + 8, &words[1], 8);
 	text->len -= 16 + (padded ? 0 : zeros);
 }
 

@@ -2,8 +2,10 @@
 #include "dwarf-image.h"
 
 #include <linux/kernel.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #ifdef HAVE_LIBDEFLATE_SUPPORT
 #include <libdeflate.h>
 #elif defined(HAVE_ZLIB_SUPPORT)
@@ -22,6 +24,7 @@
 #endif
 
 #define MAX_SECTIONS 16
+#define HUGE_PAGE_SIZE (2UL << 20)
 
 /* A .zdebug section starts with this and a big-endian 64-bit size. */
 #define GNU_MAGIC "ZLIB"
@@ -113,6 +116,44 @@ static bool copy_plain(const struct dwarf_section *section, u8 *to)
 	}
 }
 
+/* Sections to copy, which two threads take in turn. */
+struct copying {
+	const struct dwarf_section *sections;
+	size_t nr;
+	u8 *image;
+	size_t offsets[MAX_SECTIONS];
+	size_t next;
+	bool failed;
+};
+
+static void *copy_sections(void *arg)
+{
+	struct copying *copying = arg;
+	size_t i;
+
+	while ((i = __atomic_fetch_add(&copying->next, 1, __ATOMIC_RELAXED)) < copying->nr) {
+		if (!copy_plain(&copying->sections[i], copying->image + copying->offsets[i]))
+			__atomic_store_n(&copying->failed, true, __ATOMIC_RELAXED);
+	}
+	return NULL;
+}
+
+/* Inflating libc's DWARF alone is a third of the time that a small recording takes. */
+static bool copy_all(struct copying *copying, size_t size)
+{
+	size_t skip = -(uintptr_t)copying->image % HUGE_PAGE_SIZE;
+	bool is_large = size >= 2 * HUGE_PAGE_SIZE, has_helper;
+	pthread_t helper;
+
+	if (is_large)
+		madvise(copying->image + skip, (size - skip) & -HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+	has_helper = is_large && !pthread_create(&helper, NULL, copy_sections, copying);
+	copy_sections(copying);
+	if (has_helper)
+		pthread_join(helper, NULL);
+	return !copying->failed;
+}
+
 struct object_file *dwarf_image__new(struct object_file *model,
 				     const struct dwarf_section *sections, size_t nr)
 {
@@ -120,6 +161,7 @@ struct object_file *dwarf_image__new(struct object_file *model,
 				     model->big_endian };
 	u64 limit = model->is_64_bit ? min_t(u64, OBJECT__MAX_INFLATED_SIZE, SIZE_MAX / 2) :
 				       INT_MAX;
+	struct copying copying = { .sections = sections, .nr = nr };
 	struct elf_writer out;
 	u64 size = 0;
 	u8 *image;
@@ -127,23 +169,20 @@ struct object_file *dwarf_image__new(struct object_file *model,
 	for (size_t i = 0; i < nr; i++)
 		size += min_t(u64, sections[i].size, limit + 1);
 	elf_writer__init(&out, &format);
-	out.failed |= size > limit;
+	out.failed |= size > limit || nr > MAX_SECTIONS;
 
-	for (size_t i = 0; i < nr; i++) {
-		u8 *room;
-
+	for (size_t i = 0; i < nr && !out.failed; i++) {
 		elf_writer__section(&out, (struct new_section){ .name = sections[i].name });
-		room = elf_writer__room(&out, sections[i].size);
-		if (room && !copy_plain(&sections[i], room)) {
-			object_file__blame(model, OBJECT_FAULT__COMPRESSION);
-			out.failed = true;
-		}
+		copying.offsets[i] = out.size;
+		elf_writer__room(&out, sections[i].size);
 	}
 
 	image = elf_writer__finish(&out);
-	if (image)
+	copying.image = image;
+	if (image && copy_all(&copying, out.size))
 		return object_file__from_memory(model->path, image, out.size);
-	object_file__blame(model, OBJECT_FAULT__TOO_LARGE);
+	object_file__blame(model, image ? OBJECT_FAULT__COMPRESSION : OBJECT_FAULT__TOO_LARGE);
+	free(image);
 	return NULL;
 }
 

@@ -36,6 +36,35 @@ struct unwind_tables {
 	GElf_Phdr exidx;
 };
 
+static Dwarf_CFI *open_without(Elf *elf, const char *section)
+{
+	GElf_Shdr shdr;
+	Elf_Scn *scn = elf__section(elf, section, &shdr);
+	Dwarf_CFI *cfi;
+
+	elf__hide_section(elf, section);
+	cfi = dwarf_getcfi_elf(elf);
+	gelf_update_shdr(scn, &shdr);
+	return cfi;
+}
+
+/*
+ * libdw overlooks an .eh_frame_hdr that comes after .eh_frame, as gold's does,
+ * and then reads every entry. Without the section it goes by PT_GNU_EH_FRAME.
+ */
+static Dwarf_CFI *open_eh_frame(Elf *elf)
+{
+	GElf_Shdr table, index;
+	Elf_Scn *table_scn = elf__section(elf, ".eh_frame", &table);
+	Elf_Scn *index_scn = elf__section(elf, ".eh_frame_hdr", &index);
+	Dwarf_CFI *cfi = NULL;
+
+	if (table_scn && index_scn && elf_ndxscn(index_scn) > elf_ndxscn(table_scn) &&
+	    table.sh_addr - table.sh_offset == index.sh_addr - index.sh_offset)
+		cfi = open_without(elf, ".eh_frame");
+	return cfi ?: dwarf_getcfi_elf(elf);
+}
+
 static struct unwind_tables *dso__unwind_tables(struct dso *dso)
 {
 	struct unwind_tables *tables = dso__resolved(dso)->unwind_tables;
@@ -50,7 +79,7 @@ static struct unwind_tables *dso__unwind_tables(struct dso *dso)
 		return tables;
 
 	tables->image = image;
-	tables->eh_frame = dwarf_getcfi_elf(image->elf);
+	tables->eh_frame = open_eh_frame(image->elf);
 	if (image->e_machine != EM_ARM || !elf__segment(image->elf, PT_ARM_EXIDX, &tables->exidx))
 		tables->exidx.p_filesz = 0;
 	return tables;
@@ -103,18 +132,6 @@ static bool is_sound_index(const struct object_file *image, const Elf_Data *hdr)
 	return true;
 }
 
-static Dwarf_CFI *open_without_index(Elf *elf)
-{
-	GElf_Shdr shdr;
-	Elf_Scn *scn = elf__section(elf, ".eh_frame_hdr", &shdr);
-	Dwarf_CFI *cfi;
-
-	elf__hide_section(elf, ".eh_frame_hdr");
-	cfi = dwarf_getcfi_elf(elf);
-	gelf_update_shdr(scn, &shdr);
-	return cfi;
-}
-
 /* .eh_frame_hdr is only an index. If it may be why a lookup failed, do without it. */
 static Dwarf_CFI *unindexed_eh_frame(struct unwind_tables *tables, int err)
 {
@@ -127,7 +144,7 @@ static Dwarf_CFI *unindexed_eh_frame(struct unwind_tables *tables, int err)
 
 	hdr = elf__section_bytes(image->elf, ".eh_frame_hdr");
 	if (hdr && (err == -EINVAL || !tables->eh_frame || !is_sound_index(image, hdr)))
-		tables->unindexed_eh_frame = open_without_index(image->elf);
+		tables->unindexed_eh_frame = open_without(image->elf, ".eh_frame_hdr");
 	return tables->unindexed_eh_frame;
 }
 
