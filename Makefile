@@ -3,7 +3,7 @@
 # Each step is a script that knows when it has nothing to do, and Kbuild runs its own jobs.
 .NOTPARALLEL:
 .PHONY: all stock demo test test-guests lint bench refresh check-series clean help source tree
-.PHONY: test-sanitize fuzz
+.PHONY: test-sanitize fuzz check-differential
 .PHONY: install deb check-install export check-export check-configs check-clients compare-tests rebase
 
 all: tree ## build build/perf and build/libperf-jvmti.so
@@ -79,6 +79,10 @@ check-clients: all ## give our output to flame-graph tools and to hotspot
 		npm install --silent --ignore-scripts --prefix build/clients stackvis@0.5.0
 	@scripts/tests/clients.sh
 
+check-differential: all ## compare lines with llvm-symbolizer's, and stacks with libunwind's
+	@scripts/packages.sh test
+	@scripts/tests/differential.sh $(FILES)
+
 compare-tests: all stock ## run perf's own tests on stock and on ours, and print what differs
 	@scripts/compare-tests.sh $(TESTS)
 
@@ -86,7 +90,7 @@ clean: ## remove what was built; keep the source and build/linux
 	rm -rf $(filter-out build/base build/linux,$(wildcard build/*))
 
 help: ## show this list
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s%s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-20s%s\n", $$1, $$2 }' Makefile
 	@echo
 	@echo '  KERNEL=PATH         use this Linux source tree or tarball; it is never modified'
 	@echo '  KERNEL=VERSION      download this point release from Debian'

@@ -31,6 +31,16 @@ int ranges__add(struct ranges *ranges, u64 start, u64 end, u32 value)
 	return 0;
 }
 
+void ranges__reverse(struct ranges *ranges)
+{
+	for (u32 i = 0; i < ranges->nr / 2; i++) {
+		struct range range = ranges->entries[i];
+
+		ranges->entries[i] = ranges->entries[ranges->nr - 1 - i];
+		ranges->entries[ranges->nr - 1 - i] = range;
+	}
+}
+
 static void insertion_sort(struct range *entries, u32 nr)
 {
 	for (u32 i = 1; i < nr; i++) {

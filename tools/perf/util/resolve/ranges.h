@@ -33,6 +33,9 @@ struct ranges {
 
 int ranges__add(struct ranges *ranges, u64 start, u64 end, u32 value);
 
+/* Turn the order of adding round, so that of ranges with one start the first is found. */
+void ranges__reverse(struct ranges *ranges);
+
 /* Sort by start. Ranges with one start keep the order in which they were added. */
 int ranges__sort(struct ranges *ranges);
 

@@ -124,6 +124,24 @@ stale_dwo_is_not_used() {
 	expect_stack "$bare_chain $from_main"
 }
 
+# Two units have leaf(), from different lines. The linker keeps the first.
+inline_function_twice() {
+	local unit
+
+	need g++
+	for unit in kept dropped; do
+		cat >$unit.cpp <<-EOF
+			#include "$workloads/chain.h"
+			inline __attribute__((noinline)) void leaf(long rounds) { while (--rounds) asm(""); }
+			void $unit() { leaf(ROUNDS); KEEP(0); }
+		EOF
+	done
+	echo 'int main() { kept(); }' >>kept.cpp
+	CC=g++ compile -fuse-ld=bfd kept.cpp dropped.cpp -o prog
+	record ./prog
+	expect line kept.cpp:2 "$(hottest srcline)"
+}
+
 for cc in gcc clang; do
 	for version in 4 5; do
 		check "$cc, DWARF $version" resolves built_by $cc -gdwarf-$version
@@ -141,6 +159,7 @@ check ".debug_aranges for only one unit" resolves aranges_for_one_unit
 check ".dwo files beside the program" resolves build_tree_gone
 check "a compressed .dwo file" resolves compressed_dwo
 check "a stale .dwo file is not used" stale_dwo_is_not_used
+check "an inline function has the lines of the copy that was kept" inline_function_twice
 check "dwz, relative link" resolves dwz_shared .gnu_debugaltlink -r
 check "dwz, absolute link" resolves dwz_shared .gnu_debugaltlink -M /proc/self/cwd/shared/common.debug
 check "dwz -5" resolves dwz_shared .debug_sup -5 -r

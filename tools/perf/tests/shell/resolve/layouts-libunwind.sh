@@ -11,12 +11,6 @@ need_x86_64
 need_recording
 need_feature libunwind
 
-# libunwind searches only .eh_frame_hdr's table; as Debian builds it for x86-64 it
-# leaves out .debug_frame. Documentation/files.md has the list.
-has_search_table_for_leaf() {
-	readelf -lW "$code" | grep -q GNU_EH_FRAME && ! readelf -SW "$code" | grep -qF .debug_frame
-}
-
 unwinds() {
 	local stack
 
@@ -26,9 +20,10 @@ unwinds() {
 	if readelf -h "$code" | grep -q ELF32; then
 		# Each architecture needs a libunwind of its own. Without it, the next style runs.
 		expect_lines --unwind-style libunwind,libdw
-	elif has_search_table_for_leaf; then
+	elif ! readelf -SW "$code" | grep -qF .debug_frame; then
 		expect_lines
 	else
+		# Debian builds libunwind for x86-64 without support for that section.
 		stack=$(stacks | names | usual)
 		[ "$stack" = "$chain $from_main" ] || expect "frames before the error" "[spin] leaf" "$stack"
 	fi

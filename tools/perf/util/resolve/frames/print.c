@@ -37,7 +37,8 @@ static void text__symbol(struct text *text, const struct place *place, unsigned 
 		text__str(text, "+0x");
 		text__hex(text,
 			  place->addr - sym->start -
-				  (place->addr < sym->end ? 0 : map__start(place->map)),
+				  (place->addr < sym->end || !place->map ? 0 :
+									   map__start(place->map)),
 			  /*padded=*/false);
 	} else if (opts & EVSEL__PRINT_UNKNOWN_AS_ADDR) {
 		text__str(text, place->addr ? "[0x" : "[");

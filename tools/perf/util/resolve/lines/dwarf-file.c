@@ -76,8 +76,8 @@ static bool read_debug_sup(struct object_file *source, const char **name, struct
 	return true;
 }
 
-struct object_file *dwarf_file__find_supplementary(struct dso *dso, struct object_file *source,
-						   const char **path)
+static struct object_file *find_supplementary(struct dso *dso, struct object_file *source,
+					      const char **path)
 {
 	Elf_Data *link = elf__section_bytes(source->elf, ".gnu_debugaltlink");
 	struct build_id id = {}, none = {}, found_id = {};
@@ -106,6 +106,29 @@ struct object_file *dwarf_file__find_supplementary(struct dso *dso, struct objec
 		return found;
 	object_file__reject(found, OBJECT_FAULT__BUILD_ID);
 	return NULL;
+}
+
+struct object_file *dwarf_file__find_supplementary(struct dso *dso, struct object_file *source,
+						   const char **path)
+{
+	if (!source->supplementary_path)
+		source->supplementary =
+			find_supplementary(dso, source, &source->supplementary_path);
+	*path = source->supplementary_path;
+	return source->supplementary;
+}
+
+Dwarf *dwarf_file__open_supplementary(struct dso *dso, struct object_file *source)
+{
+	const char *path;
+	struct object_file *file = dwarf_file__find_supplementary(dso, source, &path);
+	int fd = file ? dwarf_image__whole_fd(file) : -1;
+	Dwarf *dwarf = fd < 0 ? NULL : dwarf_begin(fd, DWARF_C_READ);
+
+	/* libelf has mapped it. */
+	if (fd >= 0)
+		close(fd);
+	return dwarf;
 }
 
 bool dwarf_file__init(struct dwarf_file *file, struct dso *dso, struct object_file *source)

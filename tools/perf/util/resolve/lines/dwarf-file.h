@@ -30,9 +30,12 @@ struct dwarf_file {
 bool dwarf_file__init(struct dwarf_file *file, struct dso *dso, struct object_file *source);
 void dwarf_file__exit(struct dwarf_file *file);
 
-/* The dwz file of @source, or NULL. @path is set to what @source calls it. Works once. */
+/* The dwz file of @source, or NULL. @path is set to what @source calls it. */
 struct object_file *dwarf_file__find_supplementary(struct dso *dso, struct object_file *source,
 						   const char **path);
+
+/* All of that file, for dwarf_end() to close. It may outlive @dso. */
+Dwarf *dwarf_file__open_supplementary(struct dso *dso, struct object_file *source);
 
 /* Add the vaddrs that hold code to @code. */
 void dwarf_file__find_code(const struct dwarf_file *file, struct ranges *code);

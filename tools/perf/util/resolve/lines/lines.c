@@ -81,6 +81,8 @@ static void read_units(struct lines *lines)
 			.context.code = &lines->code,
 		};
 	}
+	/* ld keeps the first copy of an inline function, and points each unit's DWARF at it. */
+	ranges__reverse(&lines->by_address);
 	ranges__finish(&lines->by_address);
 	lines->damaged = ret < 0 || context.damaged;
 }

@@ -198,3 +198,60 @@ struct object_file *dwarf_image__plain(struct object_file *file, const char *con
 	}
 	return compressed ? dwarf_image__new(file, sections, nr) : file;
 }
+
+#define SET_FIELD(out, header, field, value, size)                                              \
+	elf_writer__uint_at(out,                                                                \
+			    (header) + ((out)->format.is_64_bit ? offsetof(Elf64_Shdr, field) : \
+								  offsetof(Elf32_Shdr, field)), \
+			    value, size)
+
+/* Append @section, plain, and make it that of the section header at @header. */
+static void replace_section(struct elf_writer *out, size_t header, const GElf_Shdr *shdr,
+			    const struct dwarf_section *section)
+{
+	size_t word = elf_writer__word_size(out), offset = out->size;
+	u8 *room = section->size + out->size > OBJECT__MAX_INFLATED_SIZE ?
+			   NULL :
+			   elf_writer__room(out, section->size);
+
+	out->failed |= !room || !copy_plain(section, room);
+	SET_FIELD(out, header, sh_flags, shdr->sh_flags & ~SHF_COMPRESSED, word);
+	SET_FIELD(out, header, sh_offset, offset, word);
+	SET_FIELD(out, header, sh_size, section->size, word);
+	SET_FIELD(out, header, sh_addralign, 1, word);
+}
+
+int dwarf_image__whole_fd(struct object_file *file)
+{
+	struct elf_writer out = {
+		.format = { .is_64_bit = file->is_64_bit, .big_endian = file->big_endian },
+	};
+	size_t header_size = file->is_64_bit ? sizeof(Elf64_Shdr) : sizeof(Elf32_Shdr);
+	struct dwarf_section section;
+	GElf_Ehdr ehdr;
+	GElf_Shdr shdr;
+	Elf_Scn *scn;
+	int fd;
+
+	if (!gelf_getehdr(file->elf, &ehdr))
+		return object_file__fd(file);
+	elf__for_each_section(file->elf, scn, &shdr) {
+		size_t header = ehdr.e_shoff + elf_ndxscn(scn) * header_size;
+
+		if (!(shdr.sh_flags & SHF_COMPRESSED) ||
+		    !object_file__holds(file, header, header_size) ||
+		    !dwarf_section__init(&section, file, elf__section_name(file->elf, &shdr)) ||
+		    section.compression != ELFCOMPRESS_ZSTD ||
+		    section.size > OBJECT__MAX_INFLATED_SIZE)
+			continue;
+		if (!out.size)
+			elf_writer__bytes(&out, file->data, file->size);
+		replace_section(&out, header, &shdr, &section);
+	}
+	if (out.size && !out.failed)
+		fd = object_file__fd(&(struct object_file){ .data = out.data, .size = out.size });
+	else
+		fd = object_file__fd(file);
+	free(out.data);
+	return fd;
+}

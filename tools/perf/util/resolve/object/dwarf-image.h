@@ -46,4 +46,7 @@ struct object_file *dwarf_image__new(struct object_file *model,
  */
 struct object_file *dwarf_image__plain(struct object_file *file, const char *const *names);
 
+/* A new descriptor for all of @file, in which no section is zstd. Or a negative errno. */
+int dwarf_image__whole_fd(struct object_file *file);
+
 #endif /* __PERF_RESOLVE_DWARF_IMAGE_H */

@@ -98,6 +98,7 @@ void object_file__delete(struct object_file *file)
 		close(file->name_fd);
 	free_bytes(file);
 	elf_layout__exit(&file->layout);
+	ranges__exit(&file->fdes);
 	free(file->debuglink);
 	free(file->path);
 	free(file);

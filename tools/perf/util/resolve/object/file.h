@@ -7,6 +7,7 @@
 #include <stdbool.h>
 
 #include "layout.h"
+#include "resolve/ranges.h"
 #include "util/build-id.h"
 #include "util/dso.h"
 
@@ -69,6 +70,8 @@ const char *object_fault__str(enum object_fault fault);
  * @is_program: The kernel can execute it, as against a library.
  * @layout: From its own headers. Offsets hold only in a runtime file.
  * @debuglink: The name in .gnu_debuglink, or NULL.
+ * @fdes: Code to offset in .eh_frame. With @eh_frame_vaddr, private to fde.c.
+ * @supplementary: Its dwz file, looked for once @supplementary_path is set.
  */
 struct object_file {
 	char *path;
@@ -100,6 +103,10 @@ struct object_file {
 	struct elf_layout layout;
 	char *debuglink;
 	u32 debuglink_crc;
+	struct ranges fdes;
+	u64 eh_frame_vaddr;
+	struct object_file *supplementary;
+	const char *supplementary_path;
 };
 
 /**
