@@ -136,8 +136,8 @@ damaged() {
 	"${@:3}" "$dump"
 	inject
 	expect_match "warning of inject" "/$dump: $1" "$(cat stderr)"
+	perf inject -i perf.data -o - >pipe.data
 	for source in injected.data - perf.data; do
-		perf inject -i perf.data -o - >pipe.data
 		expect "names in $source" "$2" "$(stacks -i "$source" <pipe.data | names |
 			cut -d ' ' -f 1 | usual | paste -s -d ,)"
 		[ "$source" = injected.data ] ||
@@ -147,6 +147,13 @@ damaged() {
 
 overwrite() {
 	head -c 100 "$toy" >"$1"
+}
+
+# spoil OFFSET BYTES FILE: write BYTES, a format of printf, at OFFSET from the name "alone".
+spoil() {
+	# shellcheck disable=SC2059
+	printf "$2" | dd of="$3" bs=1 conv=notrunc status=none \
+		seek=$(($(grep -abo alone "$3" | cut -d : -f 1) + $1))
 }
 
 make_fifo() {
@@ -164,6 +171,28 @@ foreign_owner() {
 	inject
 	expect objects "" "$(find . -name 'jitted-*')"
 	expect_toy "$toy_chain" -f
+}
+
+foreign_link() {
+	local dump
+
+	[ "$(id -u)" = 0 ] || skip "only root can give a file away"
+	chmod 1777 .
+	record_toy chain
+	dump=$(echo jit-*.dump)
+	mv "$dump" target
+	ln -s target "$dump"
+	expect_toy "$toy_chain"
+	chown -h 54321 "$dump"
+	expect name "?" "$(stacks | names | cut -d ' ' -f 1 | usual)"
+	expect_match warning "$dump: not owned by" "$(cat stderr)"
+}
+
+under_symfs() {
+	record_toy chain
+	mkdir -p "root$PWD"
+	mv jit-*.dump "root$PWD"
+	expect report "jit_inner toy.src:21" "$(hottest sym,srcline --symfs root)"
 }
 
 # many SCENE: no sample has the name or line of another method.
@@ -221,9 +250,15 @@ check "the process is in a container" container
 check "a dump is missing" damaged "not found" '?,jit_inner' rm
 check "a dump is empty" damaged empty '?,jit_inner' truncate -s 0
 check "a dump is cut off" damaged "cut off" '?,first,jit_inner,second' truncate -s -5
+check "a function is longer than its record" damaged "has a damaged record" \
+	'?,first,jit_inner,second' spoil -16 '\377'
+check "a record is shorter than its header" damaged "damaged, and unreadable" \
+	'?,first,jit_inner,second' spoil -52 '\1'
 check "a dump is something else" damaged "not a jitdump" '?,jit_inner' overwrite
 check "a dump is a FIFO" damaged "not a regular file" '?,jit_inner' make_fifo
 check "another user's dump in a shared folder needs -f" foreign_owner
+check "so does another user's link to a dump" foreign_link
+check "the dump is under --symfs" under_symfs
 check "2000 methods" many many
 check "2000 methods at scattered addresses" many scattered
 check "perf archive carries a dump" archived_dump
