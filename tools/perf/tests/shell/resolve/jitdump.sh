@@ -9,11 +9,16 @@ build_toy
 
 reuse_stacks='alone@toy.src:31 native,first@toy.src:11 native,second@toy.src:21 native'
 
+# Of the last command, without its summary of what is unresolved.
+warnings() {
+	sed '/% of samples lack /d' stderr
+}
+
 # scene STACKS ARG...: right in both ways, and to the letter the same.
 scene() {
 	record_toy "${@:2}"
 	expect_toy "$1"
-	expect warnings "" "$(cat stderr)"
+	expect warnings "" "$(warnings)"
 	expect_same_as_injected "${1%%@*}"
 }
 
@@ -63,7 +68,7 @@ tsc() {
 no_clock() {
 	record "$toy" reuse
 	expect names "?,alone" "$(stacks | names | cut -d ' ' -f 1 | usual | paste -s -d ,)"
-	expect_match "one message" $'^[^\n]*/jit-[0-9]+\\.dump: [^\n]* -k 1\\.$' "$(cat stderr)"
+	expect_match "one message" $'^[^\n]*/jit-[0-9]+\\.dump: [^\n]* -k 1\\.$' "$(warnings)"
 	! perf inject -j -i perf.data -o injected.data 2>stderr || fail "inject took it"
 	expect_match "message of inject" 'jit-[0-9]+\.dump: .* -k 1' "$(cat stderr)"
 }
