@@ -50,7 +50,7 @@ declare -A arguments=(
 best() {
 	local runs=0 end=$((SECONDS + 3))
 
-	while ((runs++ < 5 && SECONDS < end)); do
+	while ((runs++ < ${RUNS:-5} && SECONDS < end)); do
 		rm -rf "$out/home" new.data*
 		find . -name 'jitted-*' -delete
 		mkdir -p home

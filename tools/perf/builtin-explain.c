@@ -21,6 +21,7 @@
 #include "util/resolve/explain/report-json.h"
 #include "util/resolve/explain/screen.h"
 #include "util/resolve/explain/tally.h"
+#include "util/resolve/progress.h"
 #include "util/sample.h"
 #include "util/session.h"
 #include "util/symbol.h"
@@ -248,5 +249,6 @@ int cmd_explain(int argc, const char **argv)
 	data.path = input_name;
 	data.force = symbol_conf.force;
 	explain__init_tool(&explain.tool);
+	progress__follow_ui(/*prints_as_it_goes=*/false);
 	return run(&explain, &data);
 }

@@ -271,6 +271,21 @@ one_screen() {
 	expect "programs with --all" 12 "$(run_perf explain --all | grep -c "%  $dir/prog")"
 }
 
+# on_terminal REDIRECTION: what a slow perf script draws there.
+on_terminal() {
+	script -qec "perf script --dlfilter ./slow.so -F tid $1" /dev/null </dev/null
+}
+
+progress() {
+	need script
+	compile -shared -fPIC "$workloads/slow-filter.c" -o slow.so
+	build_chain
+	record -N ./prog
+	expect_match "with output to a file" $'Processing [a-z ]*events\\.\\.\\. [0-9]+%\r\e\\[K$' \
+		"$(on_terminal '>file')"
+	expect "with output to a pipe" "" "$(on_terminal '| cat >file')"
+}
+
 check "a healthy recording: nothing is said" healthy
 check "a pipe" piped
 check "a missing file" missing
@@ -295,4 +310,5 @@ check "no mapping" unmapped
 check "--address" address
 check "a name with quotes, escapes and bad UTF-8" odd_name
 check "the default view fits one screen" one_screen
+check "progress is drawn where it garbles nothing" progress
 finish

@@ -42,7 +42,7 @@ const struct unwind_rule *__frame__rule(struct frame *frame, struct map *map,
 	function = frame__function(frame, vaddr);
 	mutex_lock(dso__lock(dso));
 	if (dso__unwind_rule(dso, abi, vaddr, &function, &rule))
-		frame->rule = unwind_rule__dup(&rule);
+		frame->rule = dso__keep_rule(dso, &rule);
 	mutex_unlock(dso__lock(dso));
 	return frame->rule;
 }

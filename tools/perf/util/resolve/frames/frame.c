@@ -131,7 +131,6 @@ static void frame__delete(struct frame *frame)
 	inline_node__delete(frame->inlines);
 	zfree_srcline(&frame->key_srcline);
 	zfree_srcline(&frame->srcline);
-	free(frame->rule);
 	free(frame);
 }
 

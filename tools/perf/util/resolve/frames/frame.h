@@ -22,7 +22,7 @@ struct frame {
 	struct symbol *sym;
 	u64 file_offset;
 	struct inline_node *inlines;
-	struct unwind_rule *rule;
+	const struct unwind_rule *rule;
 	char *key_srcline;
 	char *srcline;
 	u32 symbols_generation;

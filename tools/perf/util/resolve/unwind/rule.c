@@ -4,7 +4,11 @@
 #include <dwarf-regs.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
+#include <linux/zalloc.h>
 #include <stddef.h>
+#include <stdlib.h>
+
+#include "util/hashmap.h"
 
 const struct reg_rule *unwind_rule__get(const struct unwind_rule *rule, u8 reg)
 {
@@ -25,10 +29,67 @@ void unwind_rule__set(struct unwind_rule *rule, struct reg_rule reg)
 		rule->regs[rule->nr_regs++] = reg;
 }
 
-struct unwind_rule *unwind_rule__dup(const struct unwind_rule *rule)
+static size_t unwind_rule__hash(long key, void *ctx __maybe_unused)
 {
-	return memdup(rule,
+	const struct unwind_rule *rule = (void *)key;
+	size_t hash = rule->cfa.offset + (size_t)rule->cfa.ops;
+
+	for (int i = 0; i < rule->nr_regs; i++)
+		hash = hash * 31 + rule->regs[i].reg + rule->regs[i].offset +
+		       (size_t)rule->regs[i].ops;
+	return hash;
+}
+
+static bool reg_rule__equal(const struct reg_rule *a, const struct reg_rule *b)
+{
+	return a->reg == b->reg && a->base == b->base && a->load == b->load &&
+	       a->offset == b->offset && a->ops == b->ops && a->nr_ops == b->nr_ops;
+}
+
+static bool unwind_rule__equal(long key_a, long key_b, void *ctx __maybe_unused)
+{
+	const struct unwind_rule *a = (void *)key_a, *b = (void *)key_b;
+	bool equal = a->preserved == b->preserved && a->source == b->source &&
+		     a->outermost == b->outermost && a->signal_frame == b->signal_frame &&
+		     a->sp_inexact == b->sp_inexact && a->nr_regs == b->nr_regs &&
+		     reg_rule__equal(&a->cfa, &b->cfa);
+
+	for (int i = 0; equal && i < a->nr_regs; i++)
+		equal = reg_rule__equal(&a->regs[i], &b->regs[i]);
+	return equal;
+}
+
+const struct unwind_rule *unwind_rules__intern(struct hashmap **rules,
+					       const struct unwind_rule *rule)
+{
+	struct unwind_rule *copy;
+
+	if (!*rules) {
+		*rules = malloc(sizeof(**rules));
+		if (!*rules)
+			return NULL;
+		hashmap__init(*rules, unwind_rule__hash, unwind_rule__equal, NULL);
+	}
+	if (hashmap__find(*rules, rule, &copy))
+		return copy;
+
+	copy = memdup(rule,
 		      offsetof(struct unwind_rule, regs) + rule->nr_regs * sizeof(rule->regs[0]));
+	if (copy && hashmap__add(*rules, copy, copy))
+		zfree(&copy);
+	return copy;
+}
+
+void unwind_rules__delete(struct hashmap *rules)
+{
+	struct hashmap_entry *entry;
+	size_t bucket;
+
+	if (!rules)
+		return;
+	hashmap__for_each_entry(rules, entry, bucket)
+		free(entry->pvalue);
+	hashmap__free(rules);
 }
 
 static size_t reg__scnprintf(u8 reg, u16 e_machine, char *buf, size_t size)

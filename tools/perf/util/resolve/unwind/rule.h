@@ -6,6 +6,8 @@
 #include <linux/types.h>
 #include <stdbool.h>
 
+struct hashmap;
+
 /* Registers go by their DWARF numbers. These two are not real ones. */
 #define UNWIND_REG_PC 62
 #define UNWIND_REG_CFA 63
@@ -76,8 +78,15 @@ void unwind_rule__set(struct unwind_rule *rule, struct reg_rule reg);
 /* The rule for @reg, or NULL. */
 const struct reg_rule *unwind_rule__get(const struct unwind_rule *rule, u8 reg);
 
-/* A copy on the heap, cut to size. */
-struct unwind_rule *unwind_rule__dup(const struct unwind_rule *rule);
+/**
+ * unwind_rules__intern - A copy of @rule on the heap, cut to size, and shared with its equals.
+ * @rules: Owns the copies. It is made on first use.
+ *
+ * A program has a rule for each sampled address, but few that differ.
+ */
+const struct unwind_rule *unwind_rules__intern(struct hashmap **rules,
+					       const struct unwind_rule *rule);
+void unwind_rules__delete(struct hashmap *rules);
 
 /* Write @rule as formulas, such as "cfa = %sp+8; pc = *(cfa-8)". */
 void unwind_rule__scnprintf(const struct unwind_rule *rule, u16 e_machine, char *buf, size_t size);

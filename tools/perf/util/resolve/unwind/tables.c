@@ -34,6 +34,7 @@ struct unwind_tables {
 	struct object_file *debug_image;
 	Dwarf *debug_dwarf;
 	GElf_Phdr exidx;
+	struct hashmap *rules;
 };
 
 static Dwarf_CFI *open_without(Elf *elf, const char *section)
@@ -85,12 +86,20 @@ static struct unwind_tables *dso__unwind_tables(struct dso *dso)
 	return tables;
 }
 
+const struct unwind_rule *dso__keep_rule(struct dso *dso, const struct unwind_rule *rule)
+{
+	struct unwind_tables *tables = dso__unwind_tables(dso);
+
+	return tables ? unwind_rules__intern(&tables->rules, rule) : NULL;
+}
+
 void dso__free_unwind_tables(struct dso *dso)
 {
 	struct unwind_tables *tables = dso__resolved(dso)->unwind_tables;
 
 	if (!tables)
 		return;
+	unwind_rules__delete(tables->rules);
 	dwarf_cfi_end(tables->eh_frame);
 	dwarf_cfi_end(tables->unindexed_eh_frame);
 	dwarf_end(tables->debug_dwarf);

@@ -28,6 +28,9 @@ struct code_range {
 bool dso__unwind_rule(struct dso *dso, const struct unwind_abi *abi, u64 vaddr,
 		      const struct code_range *function, struct unwind_rule *rule);
 
+/* A copy of @rule that lives as long as @dso, or NULL. The caller holds the dso's lock. */
+const struct unwind_rule *dso__keep_rule(struct dso *dso, const struct unwind_rule *rule);
+
 /* False only if the code before @vaddr can be read, and is no call. */
 bool dso__may_return_to(struct dso *dso, const struct unwind_abi *abi, u64 vaddr);
 
