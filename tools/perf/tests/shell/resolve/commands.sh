@@ -52,6 +52,11 @@ report_call_graph() {
 		"$(run_perf report --stdio -q --no-children -s sym -g folded,0,caller,srcline)"
 }
 
+report_hierarchy() {
+	expect_match "merged call graph" ' outer.* middle.* leaf' \
+		"$(run_perf report --stdio -q --hierarchy -s comm,sym -S leaf -g graph,0,caller)"
+}
+
 # annotate_with DISASSEMBLER
 annotate_with() {
 	[ "$1" = objdump ] || need_feature "lib$1"
@@ -156,6 +161,7 @@ top_has_stacks() {
 check "report sorts by srcline and srcfile" with_recording report_by_line
 check "report --children counts the lines of callers" with_recording report_with_children
 check "report's call graph has lines and inlined calls" with_recording report_call_graph
+check "report --hierarchy names the callers" with_recording report_hierarchy
 check "annotate with objdump" with_recording annotate_with objdump
 check "annotate with capstone" with_recording annotate_with capstone
 check "annotate shows the source" with_recording annotate_source

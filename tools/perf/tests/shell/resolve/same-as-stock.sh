@@ -34,6 +34,8 @@ same() {
 	HOME=$tmp
 	"$STOCK_PERF" "$2" -i "$tmp/$1.data" "${@:3}" >stock 2>/dev/null
 	run_perf "$2" -i "$tmp/$1.data" "${@:3}" >ours
+	# The tip is chosen by the time of day.
+	sed -i '/^# (Tip: /d' stock ours
 	expect_at_least "lines of output" 2 "$(wc -l <stock)"
 	diff -u stock ours | head -n 20
 	cmp stock ours
@@ -75,7 +77,7 @@ report_options=(
 	"-s sym,symoff --no-children"
 	"-s srcline --no-children"
 	"-s srcfile --no-children"
-	"-s comm,dso,sym --hierarchy"
+	"-s comm,dso,sym --hierarchy -g none"
 	"-p middle"
 	"--max-stack 3"
 )
