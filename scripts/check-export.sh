@@ -26,12 +26,13 @@ apply_export() {
 
 # build/linux has links where the export has files, and lacks our entry in MAINTAINERS.
 check_tree() {
-	local options=(--exclude={.git,__pycache__,MAINTAINERS})
+	contents() {
+		cd "$1" || return
+		find -L tools -name __pycache__ -prune -o -type f -print0 | sort -z | xargs -0 sha1sum
+		find -L tools -type f -perm -u+x | sort
+	}
 
-	executables() { (cd "$1" && find -L tools -type f -perm -u+x | sort); }
-
-	diff -r "${options[@]}" "$work_tree/tools" "$tree/tools" &&
-		diff <(executables "$work_tree") <(executables "$tree") &&
+	diff <(contents "$work_tree") <(contents "$tree") &&
 		diff <(git -C "$tree" diff base -- . ':!tools' | sed -n 's/^[-+]\([^-+]\)/\1/p') \
 			"$top/MAINTAINERS"
 }
