@@ -182,7 +182,7 @@ perf_map() {
 	build_host
 	record -N ./host generated
 	map=$(explained '.objects[0].name')
-	trap 'rm -f "$map"' EXIT
+	clean_tmp_at_exit "${map//[^0-9]/}"
 	expect_match object '^/tmp/perf-[0-9]+\.map$' "$map"
 	expect_loss name no-perf-map "$map" ".* node --perf-basic-prof"
 	echo nonsense >"$map"

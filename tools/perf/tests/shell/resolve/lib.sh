@@ -19,7 +19,8 @@ workloads=$here/workloads
 fixtures=$here/fixtures
 
 tmp=$(mktemp -d "${TMPDIR:-/tmp}/perf-resolve.XXXXXX") && cd "$tmp" && tmp=$(pwd -P) || exit 1
-trap '[ -n "${KEEP:-}" ] && echo "Kept $tmp" || rm -rf "$tmp"' EXIT
+# A syntax error exits with 2 as well, which perf test takes for a skip.
+trap '[ -n "${KEEP:-}" ] && echo "Kept $tmp" || rm -rf "$tmp"; [ -n "${ended:-}" ] || exit 1' EXIT
 trap 'exit 1' INT TERM
 
 # Nothing of the user's takes part: no configuration, build-id cache or server.
@@ -66,6 +67,7 @@ check() {
 }
 
 finish() {
+	ended=1
 	[ $nr_failed = 0 ] || exit 1
 	[ $nr_passed != 0 ] || exit 2
 	exit 0
@@ -75,6 +77,7 @@ finish() {
 skip() {
 	if [ $BASH_SUBSHELL = 0 ]; then
 		echo "skip: ${0##*/}: $*"
+		ended=1
 	else
 		echo "$*" >"$case_dir.skipped"
 	fi

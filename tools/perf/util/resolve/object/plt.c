@@ -67,7 +67,8 @@ struct plt {
 	struct plt_stub *stubs;
 	size_t nr_stubs, stubs_allocated;
 
-	bool relocs_read;
+	bool own_relocs_read;
+	bool all_relocs_read;
 	struct ranges slots;
 	struct plt_reloc *relocs;
 	size_t relocs_allocated;
@@ -260,25 +261,24 @@ static void add_reloc(struct plt *plt, const GElf_Rela *rela)
 		plt->relocs[idx] = reloc;
 }
 
-static void read_relocs(struct plt *plt)
+/* Read the PLT's own table, or else all tables, which can have millions of entries. */
+static void read_relocs(struct plt *plt, bool own)
 {
 	GElf_Shdr shdr;
 	GElf_Rela rela;
 	Elf_Scn *scn;
 
-	elf_symbols__init(&plt->dynsym, plt->image, SHT_DYNSYM);
 	elf__for_each_section(plt->image->elf, scn, &shdr) {
 		Elf_Data *data;
 
 		if ((shdr.sh_type != SHT_RELA && shdr.sh_type != SHT_REL) ||
-		    !(shdr.sh_flags & SHF_ALLOC))
+		    !(shdr.sh_flags & SHF_ALLOC) || (own && !shdr.sh_info))
 			continue;
 		data = elf_getdata(scn, NULL);
 		for (int i = 0; get_reloc(data, i, &rela); i++)
 			add_reloc(plt, &rela);
 	}
 	ranges__finish(&plt->slots);
-	plt->relocs_read = true;
 }
 
 const char *plt__target(struct plt *plt, const struct plt_stub *stub, u64 *resolver)
@@ -287,10 +287,18 @@ const char *plt__target(struct plt *plt, const struct plt_stub *stub, u64 *resol
 	GElf_Sym sym;
 	u32 section;
 
-	if (!plt->relocs_read)
-		read_relocs(plt);
-
+	if (!plt->own_relocs_read) {
+		plt->own_relocs_read = true;
+		elf_symbols__init(&plt->dynsym, plt->image, SHT_DYNSYM);
+		read_relocs(plt, /*own=*/true);
+	}
 	slot = ranges__find(&plt->slots, stub->got_slot);
+	if (!slot && !plt->all_relocs_read) {
+		plt->all_relocs_read = true;
+		ranges__exit(&plt->slots);
+		read_relocs(plt, /*own=*/false);
+		slot = ranges__find(&plt->slots, stub->got_slot);
+	}
 	*resolver = slot ? plt->relocs[slot->value].resolver : 0;
 	if (!slot)
 		return "";
