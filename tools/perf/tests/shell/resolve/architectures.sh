@@ -43,7 +43,8 @@ whole_stacks() {
 	expect_only stubs "($stub |nothing )?in_stubs"
 	expect_at_least "samples in a PLT stub" 1 "$(grep -cE "^$stub in_stubs" all)"
 
-	expect_only handler "(((${to_outer}on_signal )?(restorer|handler_entry) )?system_call )?in_handler"
+	expect_only handler \
+		"(((${to_outer}on_signal )?(restorer|handler_entry) )?system_call )?in_handler"
 	expect_at_least "samples in the handler" 3 "$(grep -c 'leaf outer on_signal' all)"
 }
 
@@ -58,9 +59,11 @@ nothing_of_this_machine() {
 
 no_vdso_of_this_machine() {
 	use "$@"
-	expect stack "[spin] leaf outer on_signal ?" "$(user_stacks vdso | names | usual | grep leaf)"
+	expect stack "[spin] leaf outer on_signal ?" \
+		"$(user_stacks vdso | names | usual | grep leaf)"
 	run_perf script "${input[@]}" --comms vdso -F ip,sym,dso >frames
-	expect "names in the vdso" '[unknown]' "$(awk '$3 == "([vdso])" { print $2 }' frames | sort -u)"
+	expect "names in the vdso" '[unknown]' \
+		"$(awk '$3 == "([vdso])" { print $2 }' frames | sort -u)"
 }
 
 # The kernel cannot tell whether the link register holds a caller, or a stale address.
@@ -95,7 +98,8 @@ probe_offset() {
 	local start
 
 	use "$1" perf.data
-	start=$(run_perf script "${input[@]}" --comms library -F ip,sym,symoff,dso,dsoff --no-inline |
+	start=$(run_perf script "${input[@]}" --comms library \
+		-F ip,sym,symoff,dso,dsoff --no-inline |
 		sed -En "s/.* $2\+(0x[0-9a-f]+) .*\+(0x[0-9a-f]+)\)\$/\2 - \1/p" | head -n 1)
 	llvm objcopy --strip-debug opt/library.so
 	expect_match probe "library.so:$(printf %#x $((start + $3)))\$" \
@@ -103,19 +107,22 @@ probe_offset() {
 }
 
 for arch in amd64 arm64 armhf i386 ppc64 ppc64el riscv64 s390x; do
-	check "$arch: whole stacks, from stubs and a signal handler too" whole_stacks $arch perf.data
+	check "$arch: whole stacks, from stubs and a signal handler too" \
+		whole_stacks $arch perf.data
 	check "$arch: the same from a pipe" whole_stacks $arch pipe.data
 done
 for arch in amd64 arm64; do
 	for file in perf.data pipe.data; do
-		check "$arch $file: this machine's kallsyms is not used" nothing_of_this_machine $arch $file
+		check "$arch $file: this machine's kallsyms is not used" \
+			nothing_of_this_machine $arch $file
 	done
 done
 check "arm64: this machine's vdso is not used" no_vdso_of_this_machine arm64 perf.data
 check "riscv64 pipe: this machine's vdso is not used" no_vdso_of_this_machine riscv64 pipe.data
 check "armhf pipe: files of another architecture are not used" files_of_another_architecture
 for arch in arm64 ppc64el; do
-	check "$arch: frame-pointer stacks are whole, with no false frame" frame_pointer_stacks $arch
+	check "$arch: frame-pointer stacks are whole, with no false frame" \
+		frame_pointer_stacks $arch
 done
 for arch in arm64 s390x; do
 	check "$arch: stacks are whole where libunwind lacks it" without_its_libunwind $arch

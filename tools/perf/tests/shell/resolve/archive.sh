@@ -235,7 +235,8 @@ with_vmlinux() {
 # running_kallsyms COMMAND...: it spoils the cached copy.
 running_kallsyms() {
 	need_recording
-	perf stat -e cpu-clock:k -o /dev/null true 2>/dev/null || skip "the kernel may not be sampled"
+	perf stat -e cpu-clock:k -o /dev/null true 2>/dev/null ||
+		skip "the kernel may not be sampled"
 	start_at_home
 	perf record -q --no-bpf-event -e cpu-clock:k -c 100000 \
 		dd if=/dev/zero of=/dev/null count=50000 status=none

@@ -26,7 +26,8 @@ same_as_one_by_one() {
 		"-g folded,0,count" "-g graph,0.5,period,srcline" "-s pid,sym -n" "-s dso" \
 		"-s sym,symbol_size" "-p green" "--max-stack 3" "--ignore-callees blue"; do
 		# shellcheck disable=SC2086
-		diff <(rows $mode --samples 1) <(rows $mode) | head | grep . && fail "perf report $mode differs"
+		diff <(rows $mode --samples 1) <(rows $mode) | head | grep . &&
+			fail "perf report $mode differs"
 	done
 	expect_at_least "rows" 100 "$(rows | wc -l)"
 	expect "recursive functions with over 100%" "" \
@@ -37,7 +38,8 @@ two_processes() {
 	build_chain
 	record sh -c './prog; ./prog'
 	expect "rows of the chain" "leaf,middle,outer,relay (inlined),spin (inlined)" \
-		"$(report -g none -s sym | sed -nE 's/.*\] (leaf|middle|outer|relay|spin)( \(inlined\))? *$/\1\2/p' |
+		"$(report -g none -s sym |
+			sed -nE 's/.*\] (leaf|middle|outer|relay|spin)( \(inlined\))? *$/\1\2/p' |
 			sort | paste -sd ,)"
 }
 
@@ -53,11 +55,13 @@ lines_of_callers() {
 	build_chain
 	record ./prog
 	expect "the line that calls middle()" 1 \
-		"$(report --no-inline -g none -s srcline | awk '$1 + 0 > 90' | grep -c ' chain.c:47 *$')"
+		"$(report --no-inline -g none -s srcline | awk '$1 + 0 > 90' |
+			grep -c ' chain.c:47 *$')"
 }
 
 kernel_callers() {
-	perf stat -e cpu-clock:k -o /dev/null true 2>/dev/null || skip "the kernel may not be sampled"
+	perf stat -e cpu-clock:k -o /dev/null true 2>/dev/null ||
+		skip "the kernel may not be sampled"
 	perf record -q --no-bpf-event -e cpu-clock -g -- dd if=/dev/zero of=/dev/null count=500000
 	report -g none -s dso,sym | grep -F '[kernel.kallsyms]' >rows
 	expect_at_least "kernel rows" 3 "$(wc -l <rows)"

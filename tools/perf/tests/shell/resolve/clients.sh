@@ -41,9 +41,9 @@ gecko() {
 	run_script gecko --save-only profile
 	expect stack "spin leaf relay middle outer $from_main" \
 		"$(jq -r '.threads[0] as $t | $t.samples.data[] |
-			[.[0] | recurse($t.stackTable.data[.][0] // empty) | $t.stackTable.data[.][1] |
-			$t.stringTable[$t.frameTable.data[.][0]] | split(" ")[0]] | join(" ")' profile |
-			names | usual)"
+			[.[0] | recurse($t.stackTable.data[.][0] // empty) |
+			$t.stackTable.data[.][1] | $t.stringTable[$t.frameTable.data[.][0]] |
+			split(" ")[0]] | join(" ")' profile | names | usual)"
 }
 
 # stock_reads [OPTION...]: ./perf.data has the same samples and callers for both, and no warning.

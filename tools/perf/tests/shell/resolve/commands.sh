@@ -37,9 +37,11 @@ report_by_line() {
 
 report_with_children() {
 	expect srcline "chain.c:18 chain.c:25 chain.c:31 chain.c:39 chain.c:47 main.c:6" \
-		"$(dominant_rows --children -s srcline | grep -E '^(chain|main)\.c' | paste -sd ' ')"
+		"$(dominant_rows --children -s srcline | grep -E '^(chain|main)\.c' |
+			paste -sd ' ')"
 	expect srcfile "chain.c main.c" \
-		"$(dominant_rows --children -s srcfile | grep -E '^(chain|main)\.c' | paste -sd ' ')"
+		"$(dominant_rows --children -s srcfile | grep -E '^(chain|main)\.c' |
+			paste -sd ' ')"
 	expect "files above 100%" "" \
 		"$(run_perf report --stdio -q -g none --children -s srcfile | awk '$1 + 0 > 100')"
 	expect_match symoff '^\[\.\]outer\+0x[0-9a-f]{1,2}$' \
@@ -47,8 +49,10 @@ report_with_children() {
 }
 
 report_call_graph() {
-	expect_match "folded stack" \
-		'main main.c:6;outer chain.c:47;middle chain.c:39;relay chain.c:31 \(inlined\);leaf chain.c:25;spin chain.c:18 \(inlined\)' \
+	local callers='main main.c:6;outer chain.c:47;middle chain.c:39'
+	local callees='relay chain.c:31 \(inlined\);leaf chain.c:25;spin chain.c:18 \(inlined\)'
+
+	expect_match "folded stack" "$callers;$callees" \
 		"$(run_perf report --stdio -q --no-children -s sym -g folded,0,caller,srcline)"
 }
 
@@ -152,7 +156,8 @@ top_has_stacks() {
 	wait_until test "/proc/$background/exe" -ef host
 	perf top --stdio -d 1 -e cpu-clock:u -F 200 -p "$background" --call-graph dwarf,4096 \
 		--children -s sym,srcline <keys >screen 2>&1 &
-	wait_until grep -qE 'outer +chain.c:47' screen || fail "no caller is shown:" "$(tail -n 30 screen)"
+	wait_until grep -qE 'outer +chain.c:47' screen || fail "no caller is shown:" \
+		"$(tail -n 30 screen)"
 	kill $!
 	wait $! || true
 	expect_match "sampled line" 'leaf +chain.c:(18|25)' "$(cat screen)"

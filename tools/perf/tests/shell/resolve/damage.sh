@@ -302,7 +302,8 @@ source_is_no_file() {
 for maker in mkfifo mkdir; do
 	check "$maker in the program's place" program_is_no_file $maker
 	check "$maker in the debug file's place" debug_file_is_no_file $maker
-	check "$maker in the program's place, before perf record ends" replaced_while_recording $maker
+	check "$maker in the program's place, before perf record ends" \
+		replaced_while_recording $maker
 	check "$maker in a source file's place" source_is_no_file $maker
 done
 

@@ -111,7 +111,8 @@ discarded() {
 		echo '} void unused(void) { ghost(); }'
 		echo "#include \"$workloads/chain.c\""
 	} >both.c
-	compile -ffunction-sections -Wl,--gc-sections -fuse-ld="$1" "${@:2}" "$workloads/main.c" both.c \
+	compile -ffunction-sections -Wl,--gc-sections -fuse-ld="$1" "${@:2}" \
+		"$workloads/main.c" both.c \
 		-o prog
 	expect "unused() in the program" "" "$(nm prog | grep unused)"
 }
@@ -150,7 +151,8 @@ for cc in gcc clang; do
 	done
 	check "$cc, -g1" resolves built_by $cc -g1
 	check "$cc, 64-bit DWARF" resolves built_by $cc -gdwarf-5 -gdwarf64
-	check "$cc, .dwp with a section for each function" resolves packaged $cc 5 -ffunction-sections
+	check "$cc, .dwp with a section for each function" \
+		resolves packaged $cc 5 -ffunction-sections
 done
 check "gcc, DWARF 2" resolves built_by gcc -gdwarf-2
 check "gcc, LTO" resolves built_by gcc -flto
@@ -161,7 +163,8 @@ check "a compressed .dwo file" resolves compressed_dwo
 check "a stale .dwo file is not used" stale_dwo_is_not_used
 check "an inline function has the lines of the copy that was kept" inline_function_twice
 check "dwz, relative link" resolves dwz_shared .gnu_debugaltlink -r
-check "dwz, absolute link" resolves dwz_shared .gnu_debugaltlink -M /proc/self/cwd/shared/common.debug
+check "dwz, absolute link" \
+	resolves dwz_shared .gnu_debugaltlink -M /proc/self/cwd/shared/common.debug
 check "dwz -5" resolves dwz_shared .debug_sup -5 -r
 check "zlib sections" resolves compressed zlib ZLIB
 check "zstd sections" resolves compressed zstd ZSTD

@@ -17,7 +17,8 @@ use_server() {
 }
 
 is_served() {
-	DEBUGINFOD_CACHE_PATH=$(mktemp -d -p .) debuginfod-find debuginfo "$(build_id "$1")" &>/dev/null
+	DEBUGINFOD_CACHE_PATH=$(mktemp -d -p .) debuginfod-find debuginfo \
+		"$(build_id "$1")" &>/dev/null
 }
 
 # serve FILE...: start a server that has these, and log its requests to ./requests.
@@ -39,7 +40,8 @@ serve() {
 
 # requested FILE: what the server was asked for with its build id.
 requested() {
-	sed -n "s|.*GET /buildid/$(build_id "$1")/\([a-z]*\) .*|\1|p" requests | sort | paste -sd ' '
+	sed -n "s|.*GET /buildid/$(build_id "$1")/\([a-z]*\) .*|\1|p" requests | sort |
+		paste -sd ' '
 }
 
 debug_file_is_fetched() {

@@ -36,7 +36,8 @@ expect_said() {
 		# shellcheck disable=SC2086
 		run_perf $command -q >quiet.out
 		expect "stderr of $command -q" "" "$(<stderr)"
-		expect "output of $command -q" "$(grep '^[^#]' loud.out)" "$(grep '^[^#]' quiet.out)"
+		expect "output of $command -q" "$(grep '^[^#]' loud.out)" \
+			"$(grep '^[^#]' quiet.out)"
 	done
 }
 
@@ -50,7 +51,8 @@ healthy() {
 	expect_at_least "percent of stacks that reach their root" 95 \
 		"$(explained '100 * .stacks.reach_root / .samples | floor')"
 	run_perf explain --fail-under 95 >shown
-	expect_match row $' 100\\.0%  100\\.0%  [^\n]*/prog\n +symbols, unwind, lines: itself' "$(<shown)"
+	expect_match row $' 100\\.0%  100\\.0%  [^\n]*/prog\n +symbols, unwind, lines: itself' \
+		"$(<shown)"
 }
 
 piped() {
@@ -102,7 +104,8 @@ truncated() {
 stripped() {
 	build_chain -s
 	record -N ./prog
-	expect_loss name stripped "$PWD/prog" "Install the debug file with build id $(build_id prog)"
+	expect_loss name stripped "$PWD/prog" \
+		"Install the debug file with build id $(build_id prog)"
 	expect_loss caller-name stripped "$PWD/prog" Install
 	expect_said "$hint"
 }
@@ -252,11 +255,13 @@ odd_name() {
 	expect name "$PWD/${name/$'\xff'/$'\xef\xbf\xbd'}" "$(explained '.objects[0].name')"
 	expect "escapes on the screen" "" "$(run_perf explain | tr -dc '\033')"
 	run_perf data convert --to-json converted.json
-	expect "name in perf data convert" 1 "$(grep -acm 1 $'"a \\\\"b\\\\\\\\ \xc3\xa9' converted.json)"
+	expect "name in perf data convert" 1 \
+		"$(grep -acm 1 $'"a \\\\"b\\\\\\\\ \xc3\xa9' converted.json)"
 }
 
 one_screen() {
-	local dir=$PWD/a-folder-with-a-name-that-is-far-too-long-to-fit-in-any-row-of-eighty-columns i
+	local dir=$PWD/a-folder-with-a-name-that-is-far-too-long-to-fit-in-a-row-of-80-columns
+	local i
 
 	mkdir "$dir"
 	for i in {1..12}; do

@@ -109,7 +109,8 @@ symfs_with_buildid_dir() {
 	install_libc root
 	expect stack "$chain_lines main@main.c:6 ... _start" "$(
 		run_perf --buildid-dir "$PWD/cache" script --symfs "$PWD/root" \
-			-F event,ip,sym,srcline | awk -f "$here/stacks.awk" | hide_libc_start | usual
+			-F event,ip,sym,srcline | awk -f "$here/stacks.awk" | hide_libc_start |
+				usual
 	)"
 }
 

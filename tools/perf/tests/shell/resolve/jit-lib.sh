@@ -64,7 +64,8 @@ expect_same_as_injected() {
 	expect "files after reading the raw recording" "$before" "$(list_files)"
 	inject
 	all_views injected.data "$1" >injected.out
-	diff raw.out injected.out >diff.out || fail "raw and injected differ:" "$(head -n 20 diff.out)"
+	diff raw.out injected.out >diff.out || fail "raw and injected differ:" \
+		"$(head -n 20 diff.out)"
 }
 
 # The process of the first sample.

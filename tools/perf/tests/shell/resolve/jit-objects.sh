@@ -76,7 +76,8 @@ with_build_ids() {
 	record_toy protect
 	inject "$1"
 	expect "objects with a build id" 1 \
-		"$(run_perf buildid-list -i injected.data | grep "^$(build_id jitted-*.so) " | sort -u | wc -l)"
+		"$(run_perf buildid-list -i injected.data | grep "^$(build_id jitted-*.so) " |
+			sort -u | wc -l)"
 	rm jit-*.dump
 	expect_match stack '^guarded@toy.src:11( |$)' "$(toy_stacks -i injected.data)"
 }

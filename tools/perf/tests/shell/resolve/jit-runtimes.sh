@@ -39,7 +39,8 @@ java_stacks() {
 		"$(stacks | commonest '^Chain.leaf[^ ]*:9 Chain.middle')"
 	expect_match report '^Chain.leaf\(long\) Chain.java:9$' "$(hottest sym,srcline)"
 	expect_same_as_injected 'Chain.leaf(long)'
-	# Only the optimizing compiler, whose code is the hottest, keeps the line of each instruction.
+	# Only the optimizing compiler, whose code is the hottest, keeps the line of each
+	# instruction.
 	expect "line of the xor" Chain.java:10 "$(objdump -dl .debug/jit/*/"$(hottest dso)" |
 		awk '/^Chain.java/ { line = $1 } /xor.*0x5a5a5a/ { print line }' | sort -u)"
 }
@@ -49,7 +50,8 @@ java_killed() {
 	mkfifo input output
 	exec 3<>input 4<>output
 	# shellcheck disable=SC2016
-	CALL_GRAPH=fp record -k 1 bash -c '"$@" <input >output & read -r -u 4; kill -KILL $!; wait' \
+	CALL_GRAPH=fp record -k 1 bash -c \
+		'"$@" <input >output & read -r -u 4; kill -KILL $!; wait' \
 		- "${java[@]}" Chain 600
 	expect_match report '^Chain.leaf\(long\)$' "$(hottest sym)"
 	inject
@@ -61,11 +63,13 @@ node_names() {
 	stacks "$@" | awk '{
 		found = ""
 		for (i = 1; i <= NF; i++) {
-			if (match($i, /^[A-Za-z]+:[^a-z]?(leaf|middle|outer)_.*chain\.js|ArrayForEach|^_start/))
+			if ($i ~ /^[A-Za-z]+:[^a-z]?(leaf|middle|outer)_.*chain\.js/ ||
+			    $i ~ /ArrayForEach|^_start/)
 				found = found " " $i
 		}
 		print found
-	}' | sed -E 's/ [A-Za-z]+:[^a-zA]?/ /g; s/_\/[^ @]*//g; s/(middle|outer|_start)@[^ ]*/\1/g; s/^ //'
+	}' | sed -E 's/ [A-Za-z]+:[^a-zA]?/ /g; s/_\/[^ @]*//g' |
+		sed -E 's/(middle|outer|_start)@[^ ]*/\1/g; s/^ //'
 }
 
 # record_node OPTION...
@@ -87,7 +91,8 @@ node_dump() {
 
 node_frame_pointers() {
 	record_node --perf-prof
-	expect stack 'leaf@chain.js:3 middle outer ArrayForEach _start' "$(node_names | commonest .)"
+	expect stack 'leaf@chain.js:3 middle outer ArrayForEach _start' \
+		"$(node_names | commonest .)"
 }
 
 node_map() {

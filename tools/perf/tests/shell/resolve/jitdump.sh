@@ -55,12 +55,14 @@ node_files() {
 	expect report "my toy.src:21" "$(hottest srcline)"
 	inject
 	expect "lines of the object" "my toy.src:20,my toy.src:21,my toy.src:22" \
-		"$(addr2line -s -e "$(grep -l jit_inner jitted-*.so)" 0x80 0x8f 0x96 | paste -s -d ,)"
+		"$(addr2line -s -e "$(grep -l jit_inner jitted-*.so)" 0x80 0x8f 0x96 |
+			paste -s -d ,)"
 }
 
 tsc() {
 	record "$toy" -t reuse
-	run_perf script -D | grep -qE 'Cap Time Zero +1' || skip "the kernel does not give the TSC's rate"
+	run_perf script -D | grep -qE 'Cap Time Zero +1' ||
+		skip "the kernel does not give the TSC's rate"
 	expect_toy "$reuse_stacks"
 	expect_same_as_injected second
 }
@@ -80,7 +82,8 @@ no_clock_no_reuse() {
 
 no_clock_forked() {
 	record "$toy" fork
-	expect_toy 'inherited@toy.src:11 native,of_child@toy.src:31 native,of_parent@toy.src:21 native'
+	expect_toy \
+		'inherited@toy.src:11 native,of_child@toy.src:31 native,of_parent@toy.src:21 native'
 }
 
 piped() {
@@ -96,7 +99,8 @@ start_server() {
 	mkfifo requests answers
 	exec 3<>requests 4<>answers
 	# shellcheck disable=SC2016
-	in_background "$@" sh -c 'exec <requests >answers; cd inside && $SET_UP && exec "$0" serve' "$toy"
+	in_background \
+		"$@" sh -c 'exec <requests >answers; cd inside && $SET_UP && exec "$0" serve' "$toy"
 	read -r -t 60 -u 4
 }
 
@@ -203,7 +207,8 @@ under_symfs() {
 # many SCENE: no sample has the name or line of another method.
 many() {
 	PERIOD=100000 record_toy -r 200000 "$1" 2000
-	stacks | awk -F '[_@: ]' '$1 == "method" { print $2, int($4 / 10) - 1 }' | sort -u >found.out
+	stacks | awk -F '[_@: ]' '$1 == "method" { print $2, int($4 / 10) - 1 }' |
+		sort -u >found.out
 	expect_at_least "methods sampled" 100 "$(wc -l <found.out)"
 	expect "methods with another's line" "" "$(awk '$1 != $2' found.out)"
 	ulimit -n 32

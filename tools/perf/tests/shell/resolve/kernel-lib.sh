@@ -17,7 +17,8 @@ use_machine() {
 	machine=$1 target=(--target="${1/#ppc/powerpc}-linux-gnu")
 	linked=0xffffffff81000000 text=0xffffffff9a200000 module=0xffffffffc0010000
 	case $machine in
-	armv7l) linked=0xc0008000 text=0xc0208000 module=0xbf010000 target=(--target=armv7-linux-gnueabihf) ;;
+	armv7l) linked=0xc0008000 text=0xc0208000 module=0xbf010000 \
+		target=(--target=armv7-linux-gnueabihf) ;;
 	i686) linked=0xc1000000 text=0xd5000000 module=0xf8010000 ;;
 	ppc64) target+=(-mabi=elfv2) ;;
 	s390x) linked=0x100000 text=0x7a300000 module=0x3ff80010000 ;;
@@ -53,7 +54,8 @@ build_vmlinux() {
 # kallsyms: as the running kernel would print it.
 kallsyms() {
 	printf '%x %s %s\n' $((text - 0x100)) T _text $((text)) T in_text \
-		$((text + 0x100)) T in_unlikely $((text + 0x200)) T in_sched $((text + 0x300)) T _etext
+		$((text + 0x100)) T in_unlikely $((text + 0x200)) T in_sched \
+		$((text + 0x300)) T _etext
 	printf '%x t %s\t[my_module]\n' $((module)) listed_first $((module + 0x100)) listed_second
 }
 

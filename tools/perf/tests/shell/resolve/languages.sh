@@ -13,7 +13,8 @@ go_program() {
 	need go
 	GOCACHE=$tmp/go-cache GOPROXY=off GOTOOLCHAIN=local go build -o prog "$workloads/chain.go"
 	record ./prog
-	expect stack "$expected main.middle@chain.go:21 main.main@chain.go:25 runtime.main runtime.goexit" \
+	expected+=" main.middle@chain.go:21 main.main@chain.go:25"
+	expect stack "$expected runtime.main runtime.goexit" \
 		"$(stacks | sed -E 's/(runtime\.[a-z]+)[^ ]*/\1/g' | usual)"
 }
 
@@ -29,7 +30,8 @@ rust_program() {
 	expect_at_least "of $total stacks, those that reach _start" $(((total * 99 + 99) / 100)) \
 		"$(grep -c ' _start$' found)"
 	expect_at_least "those in count_words, called from line 26" $((total * 9 / 10)) \
-		"$(grep -cE 'words::count_words[^ ]*@words.rs:[0-9]+ words::main[^ ]*@words.rs:26 ' found)"
+		"$(grep -cE \
+		'words::count_words[^ ]*@words.rs:[0-9]+ words::main[^ ]*@words.rs:26 ' found)"
 }
 
 # in_a_namespace COMPILER
@@ -44,7 +46,8 @@ in_a_namespace() {
 	CC=$1 compile chain.cpp -o prog
 	record ./prog
 	stacks | hide_libc_start | usual >found
-	expect stack "$chain_lines main@chain.cpp:4 ... _start" "$(sed 's/space:://g; s/(long)//g' found)"
+	expect stack "$chain_lines main@chain.cpp:4 ... _start" \
+		"$(sed 's/space:://g; s/(long)//g' found)"
 	expect_match "qualified names" ' space::leaf.* space::middle' "$(cat found)"
 }
 

@@ -25,7 +25,8 @@ unwinds() {
 	else
 		# Debian builds libunwind for x86-64 without support for that section.
 		stack=$(stacks | names | usual)
-		[ "$stack" = "$chain $from_main" ] || expect "frames before the error" "[spin] leaf" "$stack"
+		[ "$stack" = "$chain $from_main" ] ||
+			expect "frames before the error" "[spin] leaf" "$stack"
 	fi
 }
 

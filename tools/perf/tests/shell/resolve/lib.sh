@@ -30,7 +30,8 @@ unset PERF_CONFIG XDG_CACHE_HOME DEBUGINFOD_CACHE_PATH
 
 # What workloads/chain.c and main.c give. Inlined calls are in brackets.
 chain='[spin] leaf [relay] middle outer'
-chain_lines='[spin]@chain.c:18 leaf@chain.c:25 [relay]@chain.c:31 middle@chain.c:39 outer@chain.c:47'
+chain_lines='[spin]@chain.c:18 leaf@chain.c:25 [relay]@chain.c:31'
+chain_lines+=' middle@chain.c:39 outer@chain.c:47'
 bare_chain='leaf middle outer'
 from_main='main ... _start'
 
@@ -233,7 +234,8 @@ usual() {
 # hottest KEYS [OPTION...]: the first row of perf report, sorted by KEYS.
 hottest() {
 	run_perf report --stdio -q -g none --no-children -t '|' -s "$@" |
-		awk '/\|/ && !seen++' | sed -E 's/^[^|]*\|//; s/\[\.\] //; s/ *\| */ /g; s/^ +| +$//g'
+		awk '/\|/ && !seen++' |
+		sed -E 's/^[^|]*\|//; s/\[\.\] //; s/ *\| */ /g; s/^ +| +$//g'
 }
 
 # hot_instructions SYMBOL [OPTION...]: "ADDRESS MNEMONIC" of those with a tenth of its samples.
@@ -273,10 +275,12 @@ expect_loop() {
 
 	offset=$(run_perf script -G -F ip,sym,symoff --no-inline "${@:2}" |
 		sed -n 's/.* leaf+//p' | usual | head -n 1)
-	expect_match "leaf+$offset" "(^|[^0-9a-f])$(printf %x $((start + ${offset:-0xffff}))) " "$loop"
+	expect_match "leaf+$offset" "(^|[^0-9a-f])$(printf %x $((start + ${offset:-0xffff}))) " \
+		"$loop"
 }
 
-# expect_resolved FILE [OPTION...]: all that there is to know about the chain, whose code is in FILE.
+# expect_resolved FILE [OPTION...]: all that there is to know about the chain, whose code
+# is in FILE.
 expect_resolved() {
 	expect_lines "${@:2}"
 	expect report "leaf chain.c:18" "$(hottest sym,srcline "${@:2}")"

@@ -34,7 +34,8 @@ survives() {
 		"$tmp/mutate" "$seed" whole "$file"
 		# shellcheck disable=SC2086
 		capped ${commands[turn]} $options >damaged 2>&1 ||
-			fail "seed $seed: status $? from perf ${commands[turn]}" "$(tail -n 5 damaged)"
+			fail "seed $seed: status $? from perf ${commands[turn]}" \
+			"$(tail -n 5 damaged)"
 		[ "$(<damaged)" = "$(<"whole.$turn")" ] || nr_changed=$((nr_changed + 1))
 	done
 	# Otherwise perf may not be reading that file at all.

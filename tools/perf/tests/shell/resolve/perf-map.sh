@@ -111,7 +111,8 @@ archived_alone() {
 	record_map chain
 	run_perf buildid-list | awk '/^[0-9a-f]/ { print $1 }' >all-ids
 	run_perf archive --exclude-buildids all-ids >/dev/null
-	expect_match contents "^\\.jit/[0-9a-f]+/${map##*/}\$" "$(tar tf perf.data.tar.bz2 | grep -v '/$')"
+	expect_match contents "^\\.jit/[0-9a-f]+/${map##*/}\$" \
+		"$(tar tf perf.data.tar.bz2 | grep -v '/$')"
 }
 
 check "a perf map names code, and stacks go through it" named

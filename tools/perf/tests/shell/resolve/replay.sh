@@ -32,7 +32,8 @@ with_separate_debug_file() {
 	need_x86_64
 	mkdir -p root/tmp/fixture
 	objcopy --only-keep-debug --compress-debug-sections "$program" root/tmp/fixture/chain.debug
-	objcopy --strip-all --add-gnu-debuglink=root/tmp/fixture/chain.debug "$program" root/tmp/fixture/chain
+	objcopy --strip-all --add-gnu-debuglink=root/tmp/fixture/chain.debug \
+		"$program" root/tmp/fixture/chain
 	expect_replay --symfs root
 }
 

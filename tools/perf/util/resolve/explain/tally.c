@@ -206,7 +206,10 @@ int tally__add_details(struct tally *tally, const struct addr_location *al,
 		struct tally_object *object;
 		struct loss loss;
 
-		/* The first is the sample itself. A frame-pointer chain often ends in no mapping. */
+		/*
+		 * The first is the sample itself. A frame-pointer chain often ends
+		 * in no mapping.
+		 */
 		if (!i || node->ms.sym || !node->ms.map)
 			continue;
 		if (findnew_object(tally, map__dso(node->ms.map), al->thread, &object))

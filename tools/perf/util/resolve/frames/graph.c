@@ -247,8 +247,9 @@ static int add_children(struct callchain_node *node, struct forks *forks,
 		child = add_last_child(node);
 		if (!child)
 			return -ENOMEM;
-		err = add_shared_calls(child, fork, &below) ?:
-							      add_children(child, &below, threshold);
+		err = add_shared_calls(child, fork, &below);
+		if (!err)
+			err = add_children(child, &below, threshold);
 		free_forks(&below);
 	}
 	return err;

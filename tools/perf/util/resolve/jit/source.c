@@ -122,7 +122,10 @@ static void choose_format(struct jit_source *source, struct perf_session *sessio
 	struct elf_format *format = &source->format;
 	struct jitdump *dump = &source->dump;
 
-	/* The dump knows whether its process is a 32-bit one, but not every runtime fills this in. */
+	/*
+	 * The dump knows whether its process is a 32-bit one, but not every
+	 * runtime fills this in.
+	 */
 	format->e_machine = perf_env__e_machine(env, &format->e_flags);
 	if (e_machine__family(dump->e_machine) == e_machine__family(format->e_machine))
 		format->e_machine = dump->e_machine;

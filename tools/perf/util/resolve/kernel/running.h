@@ -31,7 +31,7 @@ int dso__load_recorded_kallsyms(struct dso *dso, struct map *map, const char *wi
 int map__load_module_kallsyms(struct map *map);
 
 /**
- * machine__cache_kallsyms - Copy /proc/kallsyms to the build-id cache, if it serves @machine better.
+ * machine__cache_kallsyms - Copy /proc/kallsyms to the build-id cache, if that serves better.
  *
  * The cache keeps a kernel's first copy for good. That may have hidden its
  * addresses, or predate a module that has samples and no file.

@@ -282,7 +282,10 @@ static void follow_thumb16(struct search *search, u32 insn)
 		branch(search, pc + sign_extend64(insn << 1, 11));
 		break;
 	default:
-		/* No compiler writes this move to itself: it is data, after a call that never returns. */
+		/*
+		 * No compiler writes this move to itself: it is data, after a call
+		 * that never returns.
+		 */
 		if (!insn)
 			path->state = PATH_LOST;
 	}

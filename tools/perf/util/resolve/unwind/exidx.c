@@ -84,7 +84,10 @@ static bool find_program(struct program *program, u32 table, u32 nr_entries, u32
 	}
 
 	if (!(word & COMPACT_MODEL)) {
-		/* A personality routine. GCC's and LLVM's are followed by a count and instructions. */
+		/*
+		 * A personality routine. GCC's and LLVM's are followed by a count
+		 * and instructions.
+		 */
 		load_word(program, data + sizeof(u32), 3);
 		program->more_words = program->word >> 24;
 	} else if (word >> 24 == 0x80) {

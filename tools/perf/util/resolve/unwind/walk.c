@@ -146,7 +146,10 @@ enum unwind_end unwind_walk__run(struct unwind_walk *walk, struct unwind_state *
 		walk->sources |= 1U << move.step.rule->source;
 		site = move.site;
 
-		/* A handler returns to the first instruction of a trampoline that never called it. */
+		/*
+		 * A handler returns to the first instruction of a trampoline that
+		 * never called it.
+		 */
 		address.ip = move.step.pc;
 		address.is_return = !move.step.rule->signal_frame &&
 				    !(site.rule && site.rule->signal_frame);

@@ -223,7 +223,10 @@ bool x86__prologue_rule(const struct unwind_abi *abi, const u8 *code, size_t siz
 	if (offset >= size || offset > X86__MAX_SCAN)
 		return false;
 
-	/* The instruction that holds @offset has not run yet, or is a call that has not returned. */
+	/*
+	 * The instruction that holds @offset has not run yet, or is a call that
+	 * has not returned.
+	 */
 	for (;;) {
 		if (!decode(abi, code + pos, size - pos, &insn))
 			return false;

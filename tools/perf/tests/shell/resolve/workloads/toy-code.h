@@ -75,7 +75,8 @@ static inline void toy_code__init(struct toy_code *code, bool calls, bool keeps_
 	if (keeps_frame_pointer)
 		memcpy(code->text + 1, "\x48\x89\xe5", 3);		/* mov %rsp,%rbp */
 	if (calls)
-		memcpy(code->text + TOY_BODY, "\x48\xad\xff\xd0\x90", 5); /* lodsq; call *%rax; nop */
+		/* lodsq; call *%rax; nop */
+		memcpy(code->text + TOY_BODY, "\x48\xad\xff\xd0\x90", 5);
 }
 
 /* clang-format on */
