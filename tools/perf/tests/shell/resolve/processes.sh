@@ -109,6 +109,27 @@ few_descriptors() {
 		"$(stacks | names | grep -F leaf | sed 's/^leaf/[spin] leaf/' | sort -u)"
 }
 
+# peak_kib PROCESSES: what perf report needs for that many, one after another.
+peak_kib() {
+	build_host -DROUNDS=$(($1 * 750000))L
+	CALL_GRAPH=dwarf,1024 record ./host forked "$1"
+	expect_at_least "processes with samples" $(($1 / 2)) \
+		"$(run_perf script -G -F pid | sort -u | wc -l)"
+	/usr/bin/time -o peak -f %M perf report --stdio --no-inline -g none -s sym >listing 2>stderr
+	expect_match "callers" ' forked' "$(cat listing)"
+	cat peak
+}
+
+memory_per_process() {
+	local few many
+
+	need /usr/bin/time
+	[ -z "${ASAN_OPTIONS:-}" ] || skip "a sanitizer keeps freed memory"
+	few=$(peak_kib 50)
+	many=$(peak_kib 450)
+	expect_at_least "KiB to spare, of 50 for each process" 0 $((50 - (many - few) / 400))
+}
+
 check "a signal handler's stack goes on into the interrupted code" signal_frame
 check "the same on i386, through the vdso's trampoline" signal_frame -m32
 check "the same in a static program" signal_frame -static
@@ -127,4 +148,5 @@ check "the anonymous tail of .bss has data symbols" bss_has_symbols
 check "samples in the vdso have a name and a whole stack" vdso
 check "samples in the i386 vdso have a whole stack" vdso -m32
 check "40 programs and 150 processes need no more than 24 descriptors" few_descriptors
+check "a dead process costs report little memory" memory_per_process
 finish
