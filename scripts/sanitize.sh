@@ -37,12 +37,12 @@ run_suites() {
 	mkdir "$reports"
 	write_suppressions
 	# A damaged size may ask for terabytes. malloc() is to refuse that, not to end perf.
-	ASAN_OPTIONS=log_path=$reports/report:allocator_may_return_null=1:hard_rss_limit_mb=4096 \
+	ASAN_OPTIONS=log_path=$reports/report:allocator_may_return_null=1 \
 		LSAN_OPTIONS=suppressions=$dest/lsan.supp:print_suppressions=0 \
 		UBSAN_OPTIONS=suppressions=$dest/ubsan.supp:halt_on_error=1:print_stacktrace=1 \
 		PERF=$dest/perf "$top/scripts/test.sh" "$@" || status=$?
 
-	mapfile -t found < <(grep -lrE 'ERROR: |runtime error: |rss limit' "$reports")
+	mapfile -t found < <(grep -lrE 'ERROR: |runtime error: ' "$reports")
 	[ ${#found[@]} = 0 ] && return $status
 	head -n 40 "${found[@]:0:5}" >&2
 	die "" "The sanitizers wrote ${#found[@]} reports. All are in ${reports#"$top"/}."

@@ -15,7 +15,11 @@ compile "$workloads/mutate.c" -o mutate || exit 1
 capped() (
 	ulimit -c 0 -t 10
 	# AddressSanitizer reserves terabytes of addresses, and has a cap of its own.
-	[ -n "${ASAN_OPTIONS:-}" ] || ulimit -v $((512 << 10))
+	if [ -n "${ASAN_OPTIONS:-}" ]; then
+		ASAN_OPTIONS+=:max_allocation_size_mb=512:hard_rss_limit_mb=2048
+	else
+		ulimit -v $((512 << 10))
+	fi
 	exec timeout 120 perf "$@"
 )
 
