@@ -16,9 +16,12 @@ build() {
 	# shellcheck disable=SC2016
 	local ours='$(if $(findstring /resolve/,$@),-O1 -fsanitize=fuzzer-no-link)'
 
+	rm -f "$dest/libperf-jvmti.so"
 	"$top/scripts/build.sh" "$work_tree" "$dest" CC=clang CXX=clang++ DEBUG=1 WERROR=0 \
 		NO_LIBPYTHON=1 NO_JEVENTS=1 NO_LIBBPF=1 NO_PERF_READ_VDSO32=1 NO_PERF_READ_VDSOX32=1 \
 		EXTRA_CFLAGS="-O0 -gline-tables-only -fsanitize=address,undefined" CFLAGS_perf-util="$ours"
+	# A JVM cannot load an agent that needs the sanitizers' runtime.
+	ln -sf ../libperf-jvmti.so "$dest"
 }
 
 # Only faults that stock perf has too, in code that the series leaves alone.

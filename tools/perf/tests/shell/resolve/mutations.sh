@@ -23,6 +23,12 @@ capped() (
 	exec timeout 120 perf "$@"
 )
 
+# is_refusal STATUS FILE: a negative errno, which no signal gives, and a message that names FILE.
+is_refusal() {
+	echo "status $1" >>damaged
+	[ "$1" -gt 192 ] && grep -qF "$2: " damaged
+}
+
 # survives FILE OPTIONS COMMAND...: for each seed, damage FILE and run the next perf COMMAND.
 survives() {
 	local file=$1 options=$2 commands=("${@:3}") seed turn nr_changed=0
@@ -37,8 +43,8 @@ survives() {
 		turn=$((seed % ${#commands[@]}))
 		"$tmp/mutate" "$seed" whole "$file"
 		# shellcheck disable=SC2086
-		capped ${commands[turn]} $options >damaged 2>&1 ||
-			fail "seed $seed: status $? from perf ${commands[turn]}" \
+		capped ${commands[turn]} $options >damaged 2>&1 || is_refusal $? "$file" ||
+			fail "seed $seed: no clean end of perf ${commands[turn]}" \
 			"$(tail -n 5 damaged)"
 		[ "$(<damaged)" = "$(<"whole.$turn")" ] || nr_changed=$((nr_changed + 1))
 	done
