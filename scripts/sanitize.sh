@@ -4,6 +4,8 @@
 #
 #   sanitize.sh build            make build/sanitize/perf, whose objects the fuzzers use too
 #   sanitize.sh test [WORD...]   run the suites on it, as test.sh does; any report is a failure
+#
+# Without a WORD, a few slow suites are left out. The WORD "all" runs them too.
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -19,8 +21,9 @@ build() {
 	rm -f "$dest/libperf-jvmti.so"
 	"$top/scripts/build.sh" "$work_tree" "$dest" CC=clang CXX=clang++ DEBUG=1 WERROR=0 \
 		NO_LIBPYTHON=1 NO_JEVENTS=1 NO_LIBBPF=1 NO_PERF_READ_VDSO32=1 NO_PERF_READ_VDSOX32=1 \
-		EXTRA_CFLAGS="-O0 -gline-tables-only -fsanitize=address,undefined" CFLAGS_perf-util="$ours"
-	# A JVM cannot load an agent that needs the sanitizers' runtime.
+		EXTRA_CFLAGS="-O0 -gline-tables-only -fsanitize=address,undefined" \
+		CFLAGS_perf-util="$ours" CFLAGS_vdso.o=-DHAVE_PERF_READ_VDSO32
+	# The agent and perf-read-vdso32 run where the sanitizers cannot, so the usual ones serve.
 	ln -sf ../libperf-jvmti.so "$dest"
 }
 
@@ -32,10 +35,18 @@ write_suppressions() {
 	echo 'signed-integer-overflow:util/probe-finder.c' >"$dest/ubsan.supp"
 }
 
+# These take long, and most of what they run is run by the others too.
+quick_suites() {
+	(cd "$top" && "$dest/perf" test list Resolver 2>&1) | sed -n 's/^ *[0-9]*: Resolver: //p' |
+		grep -vE 'perf archive|JIT runtimes|with libunwind|the TUI'
+}
+
 # Reports go to files, since a test may hide perf's errors or expect it to fail.
 run_suites() {
-	local status=0 found
+	local status=0 words=("$@") found
 
+	[ $# != 0 ] || mapfile -t words < <(quick_suites)
+	[ "$*" != all ] || words=()
 	rm -rf "$reports"
 	mkdir "$reports"
 	write_suppressions
@@ -43,7 +54,7 @@ run_suites() {
 	ASAN_OPTIONS=log_path=$reports/report:allocator_may_return_null=1 \
 		LSAN_OPTIONS=suppressions=$dest/lsan.supp:print_suppressions=0 \
 		UBSAN_OPTIONS=suppressions=$dest/ubsan.supp:halt_on_error=1:print_stacktrace=1 \
-		PERF=$dest/perf "$top/scripts/test.sh" "$@" || status=$?
+		PERF=$dest/perf "$top/scripts/test.sh" "${words[@]}" || status=$?
 
 	mapfile -t found < <(grep -lrE 'ERROR: |runtime error: ' "$reports")
 	[ ${#found[@]} = 0 ] && return $status

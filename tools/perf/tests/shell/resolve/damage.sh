@@ -260,6 +260,15 @@ check "if it loops, the function's code does" tangled "$whole" "$endless" -DCFA=
 check "so it does if the expression pushes for ever" \
 	tangled "$whole" "$endless" -DCFA=4,0x30,0x2f,0xfc,0xff
 
+# The dump's header, then that of its first record, which has lines, and the first one's address.
+negative_jit_line() {
+	compile "$workloads/toy-jit.c" -o toy-jit
+	record -N -k 1 ./toy-jit move
+	poke jit-*.dump "40 + 32 + 8" 4 -1
+	expect_match stacks "moved@toy.src:11 " "$(stacks)"
+}
+check "a negative line in a jitdump costs that line" negative_jit_line
+
 # replace FILE MAKER
 replace() {
 	rm "$1"

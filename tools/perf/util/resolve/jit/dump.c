@@ -134,6 +134,9 @@ static bool line_reader__next(struct line_reader *reader)
 
 	reader->addr = FIELD(reader->dump, reader->pos, debug_entry, addr);
 	reader->line = FIELD(reader->dump, reader->pos, debug_entry, lineno);
+	/* For one negative line, libdw would refuse all of the function's. */
+	if (reader->line > INT_MAX)
+		reader->line = 0;
 	if (!strcmp(data + name, SAME_FILE)) {
 		/* The file stays. */
 	} else if (reader->file_is_known) {
