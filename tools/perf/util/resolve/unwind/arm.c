@@ -393,6 +393,9 @@ static void follow_arm(struct search *search, u32 insn)
 	}
 	if (follow_multiple(path, insn))
 		return;
+	/* add pc, pc, rm: into a table of branches or an unrolled loop, where any entry will do. */
+	if ((insn & 0x0ffff010) == 0x008ff000)
+		return;
 
 	if (bits(insn, 27, 24) == 0xb || (insn & 0x0ffffff0) == 0x012fff30) /* bl; blx */
 		call(path);
@@ -489,23 +492,31 @@ static bool find_return(struct search *search)
 }
 
 /*
- * A sample has no status register to say which instruction set ran. Most Arm
- * instructions have the condition "always", and about one word in eight of Thumb looks so.
+ * Most Arm instructions have the condition "always", or are Neon's loads and
+ * stores, which have none. About one word in eight of Thumb looks so.
  */
-static bool is_thumb(const struct object_file *image, u32 vaddr)
+static bool looks_like_arm(const struct object_file *image, u32 vaddr, int nr_words)
 {
-	static const int nr_words = 12;
-	int nr_always = 0;
+	int nr_arm = 0;
 
-	if (vaddr % WORD)
-		return true;
 	for (int i = -nr_words / 3; i < 2 * nr_words / 3; i++) {
 		u64 size;
 		const u8 *code = object_file__bytes(image, vaddr + i * WORD, &size);
 
-		nr_always += code && size >= WORD && code[WORD - 1] >> 4 == 0xe;
+		if (code && size >= WORD)
+			nr_arm += code[WORD - 1] >> 4 == 0xe || code[WORD - 1] == 0xf4;
 	}
-	return nr_always <= nr_words / 2;
+	return nr_arm > nr_words / 2;
+}
+
+/*
+ * A sample has no status register to say which instruction set ran. A few words
+ * find a short Arm function, and more see past a run of conditional instructions.
+ */
+static bool is_thumb(const struct object_file *image, u32 vaddr)
+{
+	return vaddr % WORD ||
+	       !(looks_like_arm(image, vaddr, 12) || looks_like_arm(image, vaddr, 24));
 }
 
 static void set_rule(struct unwind_rule *rule, u8 reg, struct value value)
