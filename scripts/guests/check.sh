@@ -20,11 +20,14 @@ use() {
 
 phase_stacks() { stacks --comms "$1" | names; }
 
+# On PowerPC, _start jumps to libc and leaves no frame.
+[ "$arch" != ppc64el ] || from_main='main [^ ]+ __libc_start_main'
+
 # expect_phase NAME REGEX: every sample of the phase reaches main, and most match REGEX.
 expect_phase() {
 	phase_stacks "$1" >all
 	expect_at_least samples 50 "$(wc -l <all)"
-	expect "stacks that miss main" "" "$(grep -v ' main \.\.\. _start$' all | sort | uniq -c)"
+	expect "stacks that miss main" "" "$(grep -vE " $from_main\$" all | sort | uniq -c)"
 	grep " in_$1 \|^in_$1 " all >inside
 	expect_at_least "stacks in the phase" $(($(wc -l <all) / 2)) "$(wc -l <inside)"
 	expect "false stacks" "" "$(grep -vE "^$2in_$1 run $from_main\$" inside | sort | uniq -c)"
@@ -108,7 +111,7 @@ kernel_names() {
 module_stubs() {
 	use kernel
 	run_perf script -G -F ip,sym,dso >samples
-	expect_at_least "samples in stubs" 1 "$(grep -c ' spin_plain\.stubs (.*/spin_plain\.ko)' samples)"
+	expect_at_least "samples in stubs" 1 "$(grep -c -F ' spin_plain.stubs ([spin_plain])' samples)"
 }
 
 line_of() { grep -nF "$1" "$guest_sources/spin.c" | cut -d : -f 1; }
@@ -121,7 +124,8 @@ module_lines() {
 	loop=$(line_of 'COUNT_DOWN(rounds)')
 	stacks --max-stack 1 --dsos "[$1]" "${@:2}" >all
 	for name in in_text in_unlikely_text in_sched_text; do
-		expect "$name" "[count_down]@spin.c:$loop $name@spin.c:$(line_of "ROUNDS + $((++nr))")" \
+		nr=$((nr + 1))
+		expect "$name" "[count_down]@spin.c:$loop $name@spin.c:$(line_of "ROUNDS + $nr")" \
 			"$(grep -w "$name" all | sort | uniq -c | sort -rn | sed 's/^ *[0-9]* //; q')"
 	done
 }
@@ -129,7 +133,7 @@ module_lines() {
 code_reading() {
 	local log=$results/code-reading.txt section
 
-	expect_match verdict ': Ok$' "$(tail -n 1 "$log")"
+	expect_match verdict ': Ok$' "$(grep 'Object code reading' "$log" | tail -n 1)"
 	for section in .text .text.unlikely .sched.text; do
 		expect_at_least "comparisons in $section" 1 \
 			"$(grep -A 3 -xF "Module section is: $section" "$log" | grep -c '^Bytes read match')"

@@ -55,8 +55,9 @@ boot() {
 	mkdir -p "$results"
 	truncate -s 1G "$guest/disk"
 
+	# The guest's clock counts instructions, so this machine's load does not change the samples.
 	(cd "$guest" && timeout --foreground "${TIMEOUT:-1200}" "${qemu[@]}" -m 1536 -nic none -display none \
-		-monitor none -no-reboot -serial file:console.log -initrd initrd \
+		-icount shift=3 -monitor none -no-reboot -serial file:console.log -initrd initrd \
 		-kernel "$kernel"/boot/vmlinu[xz]-* -append "console=$console panic=-1 quiet" \
 		-drive if=none,id=disk,format=raw,file=disk -device "$disk,drive=disk" \
 		</dev/null 2>qemu.log) && tar -xf "$guest/disk" --no-same-owner -C "$results"

@@ -29,7 +29,7 @@ use_arch() {
 		triplet=aarch64-linux-gnu kernel_arch=arm64 flavour=cloud-arm64 console=ttyAMA0
 		own_perf=true cflags=(-mbranch-protection=pac-ret)
 		# The architected cipher for pointer authentication is very slow to emulate.
-		qemu=(qemu-system-aarch64 -machine virt -cpu 'max,pauth-impdef=on,sve=off')
+		qemu=(qemu-system-aarch64 -machine virt -cpu 'max,pauth-impdef=on,sve=off,pmu=off')
 		;;
 	armhf)
 		triplet=arm-linux-gnueabihf kernel_arch=arm flavour=armmp console=ttyAMA0

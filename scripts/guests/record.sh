@@ -62,7 +62,8 @@ add_fixtures() {
 
 	mkdir "$root/opt/fixtures"
 	for archive in "$tests"/fixtures/architectures/*.tar.xz; do
-		tar -xf "$archive" -C "$root/opt/fixtures"
+		# Its own may be from this very kernel, whose vdso would then add frames.
+		[ "${archive##*/}" = "$arch.tar.xz" ] || tar -xf "$archive" -C "$root/opt/fixtures"
 	done
 }
 
