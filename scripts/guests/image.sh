@@ -60,7 +60,7 @@ boot() {
 		-icount shift=3 -monitor none -no-reboot -serial file:console.log -initrd initrd \
 		-kernel "$kernel"/boot/vmlinu[xz]-* -append "console=$console panic=-1 quiet" \
 		-drive if=none,id=disk,format=raw,file=disk -device "$disk,drive=disk" \
-		</dev/null 2>qemu.log) && tar -xf "$guest/disk" --no-same-owner -C "$results"
+		</dev/null 2>qemu.log) && tar -xmf "$guest/disk" --no-same-owner -C "$results"
 	rm "$guest"/{initrd,disk}
 	[ -n "$(ls "$results")" ] ||
 		die "$(tail -n 20 "$guest"/{qemu,console}.log)" "" "The $arch guest did not finish."

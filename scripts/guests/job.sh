@@ -11,6 +11,8 @@ for module in /opt/modules/*.ko; do
 	insmod "$module"
 done
 cp /proc/kallsyms .
+# Where it can read kcore, Debian's perf records no module's build id.
+[ -e /opt/perf ] || [ ! -e /proc/kcore ] || mount --bind /dev/null /proc/kcore
 
 record user.data -e cpu-clock:u --call-graph dwarf,8192 -m 16M '/opt/the work/workload'
 record fp.data -e cpu-clock:u -g '/opt/the work/workload'
