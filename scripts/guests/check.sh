@@ -69,6 +69,12 @@ libc_stacks() {
 	expect_phase libc "($any{0,4}|$any*qsort(_r)? )"
 }
 
+signs_pointers() {
+	expect_match "the CPU's features" ' paca ' "$(cat "$results/cpuinfo")"
+	expect_match "the library's code" paciasp \
+		"$("${cross}objdump" -d "$guest/root/opt/the work/libchain.so")"
+}
+
 # The hot instructions are those that perf script gives the offsets of.
 annotation() {
 	local start hot address
@@ -176,6 +182,7 @@ check "$arch: stacks through libc" libc_stacks
 check "$arch: annotation, with a cross objdump" annotation
 check "$arch: kernel and module names" kernel_names
 case $arch in
+arm64) check "$arch: return addresses are signed" signs_pointers ;;&
 arm64 | ppc64el | s390x) check "$arch: module stubs are named" module_stubs ;;&
 arm64 | ppc64el) check "$arch: frame-pointer stacks have no false frame" frame_pointer_stacks ;;
 esac

@@ -10,7 +10,7 @@ record() {
 for module in /opt/modules/*.ko; do
 	insmod "$module"
 done
-cp /proc/kallsyms .
+cp /proc/kallsyms /proc/cpuinfo .
 # Where it can read kcore, Debian's perf records no module's build id.
 [ -e /opt/perf ] || [ ! -e /proc/kcore ] || mount --bind /dev/null /proc/kcore
 

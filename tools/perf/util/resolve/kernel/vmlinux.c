@@ -29,6 +29,7 @@ static int load(struct dso *dso, struct map *map, const char *path)
 	/* dso__load_vmlinux() looks under the symfs only for a relative path. */
 	char *name = strdup(symbol_conf.symfs[0] && path[0] == '/' ? path + 1 : path);
 
+	/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the callee takes the copy. */
 	return name ? dso__load_vmlinux(dso, map, name, /*vmlinux_allocated=*/true) : -1;
 }
 

@@ -7,7 +7,7 @@
 
 #define IN(name) __attribute__((section(name), aligned(256)))
 
-static INLINED void body(volatile int *p)
+static INLINED void body(int *p)
 {
 	asm volatile(".skip 128" : : "r"(*p));
 }
