@@ -59,7 +59,7 @@ stub_stacks() {
 
 vdso_stacks() {
 	use user
-	expect_phase vdso "$any{0,5}"
+	expect_phase vdso "(\[[^ ]+ )*$any{0,5}"
 	run_perf script --comms vdso -G -F ip,dso >dsos
 	expect_at_least "samples in the vdso" 1 "$(grep -cF '[vdso]' dsos)"
 }

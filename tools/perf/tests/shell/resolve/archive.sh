@@ -150,9 +150,14 @@ vdso_names() {
 	"${1:-perf}" script -G -F ip,sym,dso | awk '$3 == "([vdso])" { print $2 }' | sort -u
 }
 
-# change_vdso_id FILE...: so that it is no longer this machine's.
-change_vdso_id() {
-	ID=$(vdso_id) perl -0777 -pi -e '$id = pack "H*", $ENV{ID}; s/\Q$id/"!" x 20/ge' "$@"
+# disguise FILE...: so that neither the vdso nor the kernel is this machine's any longer.
+disguise() {
+	VDSO=$(vdso_id) KERNEL=$(perf buildid-list -k || true) RELEASE=$(uname -r) perl -0777 -pi -e '
+		$vdso = pack "H*", $ENV{VDSO};
+		$kernel = pack "H*", $ENV{KERNEL};
+		s/\Q$vdso/"!" x 20/ge;
+		s/\Q$kernel/"?" x length $kernel/ge if $kernel;
+		s/\Q$ENV{RELEASE}/"9" x length $&/ge' "$@"
 }
 
 vdso_id_is_recorded() {
@@ -180,7 +185,7 @@ vdso_travels() {
 	expect_match names clock_gettime "$names"
 	travel
 
-	change_vdso_id perf.data ".debug/.build-id/${id:0:2}/${id:2}/vdso"
+	disguise perf.data ".debug/.build-id/${id:0:2}/${id:2}/vdso"
 	expect "names without the recorded vdso" '[unknown]' "$(vdso_names)"
 	mkdir -p .debug/.build-id/21
 	mv ".debug/.build-id/${id:0:2}/${id:2}" ".debug/.build-id/21/$(printf '21%.0s' {1..19})"
