@@ -117,7 +117,7 @@ kernel_names() {
 module_stubs() {
 	use kernel
 	run_perf script -G -F ip,sym,dso >samples
-	expect_at_least "samples in stubs" 1 "$(grep -c -F ' spin_plain.stubs ([spin_plain])' samples)"
+	expect_at_least "samples in stubs" 1 "$(grep -c ' spin_plain\.stubs (.*spin_plain' samples)"
 }
 
 line_of() { grep -nF "$1" "$guest_sources/spin.c" | cut -d : -f 1; }
