@@ -256,7 +256,7 @@ odd_name() {
 	expect "escapes on the screen" "" "$(run_perf explain | tr -dc '\033')"
 	run_perf data convert --to-json converted.json
 	expect "name in perf data convert" 1 \
-		"$(grep -acm 1 $'"a \\\\"b\\\\\\\\ \xc3\xa9' converted.json)"
+		"$(grep -acm 1 $'"a \\\\"b\\\\\\\\ \xc3\xa9\\\\ufffd' converted.json)"
 }
 
 one_screen() {
