@@ -152,7 +152,8 @@ vdso_names() {
 
 # disguise FILE...: so that neither the vdso nor the kernel is this machine's any longer.
 disguise() {
-	VDSO=$(vdso_id) KERNEL=$(perf buildid-list -k || true) RELEASE=$(uname -r) perl -0777 -pi -e '
+	VDSO=$(vdso_id) KERNEL=$(perf buildid-list -k || true) RELEASE=$(uname -r) \
+		perl -0777 -pi -e '
 		$vdso = pack "H*", $ENV{VDSO};
 		$kernel = pack "H*", $ENV{KERNEL};
 		s/\Q$vdso/"!" x 20/ge;

@@ -141,7 +141,8 @@ probe_argument() {
 	build_chain -fuse-ld=bfd
 	leaf=$(printf %#x "$(symbol_address prog leaf)")
 	"$@"
-	expect_match probe "/prog:$leaf rounds=%di:s64\$" "$(run_perf probe -x ./prog -D 'leaf rounds')"
+	expect_match probe "/prog:$leaf rounds=%di:s64\$" \
+		"$(run_perf probe -x ./prog -D 'leaf rounds')"
 }
 
 keep_running() {

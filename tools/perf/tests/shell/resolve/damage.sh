@@ -33,7 +33,8 @@ peek() { echo $(($(od -An -tu"$3" -j $(($2)) -N "$3" "$1"))); }
 section_header() {
 	local index
 
-	index=$(readelf -SW "$1" 2>/dev/null | tr -d '[]' | awk -v name="$2" '$2 == name { print $1 }')
+	index=$(readelf -SW "$1" 2>/dev/null | tr -d '[]' |
+		awk -v name="$2" '$2 == name { print $1 }')
 	echo $(($(peek "$1" "$e_shoff" 8) + 64 * ${index:?}))
 }
 
@@ -125,7 +126,8 @@ misdirect_index() {
 	local entry
 
 	entry=$(($(peek prog "$(section_header prog .eh_frame_hdr) + sh_size" 8) - 16))
-	in_section .eh_frame_hdr "$entry + 4" 4 "$(peek prog "$(section_data prog .eh_frame_hdr) + 16" 4)"
+	in_section .eh_frame_hdr "$entry + 4" 4 \
+		"$(peek prog "$(section_data prog .eh_frame_hdr) + 16" 4)"
 }
 check ".eh_frame_hdr points to another function's entry" costs_nothing "$bad_cfi" misdirect_index
 
@@ -163,8 +165,10 @@ check "and a first unit of unknown version" costs_lines "$bad_dwarf" -g .debug_i
 
 # fill SECTION BYTE: in octal.
 fill() {
-	head -c "$(peek prog "$(section_header prog "$1") + sh_size" 8)" /dev/zero | tr '\0' "\\$2" |
-		dd of=prog bs=4096 seek="$(section_data prog "$1")" oflag=seek_bytes conv=notrunc status=none
+	head -c "$(peek prog "$(section_header prog "$1") + sh_size" 8)" /dev/zero |
+		tr '\0' "\\$2" |
+		dd of=prog bs=4096 seek="$(section_data prog "$1")" oflag=seek_bytes \
+			conv=notrunc status=none
 }
 
 # is_noticed FAULT SECTION BYTE

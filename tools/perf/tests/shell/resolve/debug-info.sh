@@ -133,7 +133,7 @@ inline_function_twice() {
 	for unit in kept dropped; do
 		cat >$unit.cpp <<-EOF
 			#include "$workloads/chain.h"
-			inline __attribute__((noinline)) void leaf(long rounds) { while (--rounds) asm(""); }
+			inline __attribute__((noinline)) void leaf(long n) { while (--n) asm(""); }
 			void $unit() { leaf(ROUNDS); KEEP(0); }
 		EOF
 	done

@@ -205,7 +205,8 @@ run_perf() {
 	perf "$@" 2>stderr || fail "perf $*: status $?" "$(tail -n 5 stderr)"
 	# On a busy machine perf record loses events, and that is no concern of these tests.
 	! [ -s stderr ] ||
-		sed -i -E '/^(Warning:|Processed .* lost .*!|Check IO.*|[0-9]+ out of order .*|)$/d' stderr
+		sed -i -E \
+		'/^(Warning:|Processed .* lost .*!|Check IO.*|[0-9]+ out of order .*|)$/d' stderr
 }
 
 # stacks [OPTION...]: a line for each sample, leaf first, of NAME@FILE:LINE or NAME.

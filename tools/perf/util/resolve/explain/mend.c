@@ -51,10 +51,13 @@ static void mend_file(const struct loss *loss, char *buf)
 		len = scnprintf(buf, MEND_SIZE, "%s: %s. ", faulty->path,
 				object_file__fault_str(faulty, fault));
 	dso__id_str(loss->place->dso, id);
-	scnprintf(buf + len, MEND_SIZE - len,
-		  id[0] ? "Fetch build id %s: run perf archive where it was recorded, or set DEBUGINFOD_URLS." :
-			  "%sPut the recorded file back, or name a copy of its tree with --symfs.",
-		  id);
+	if (id[0])
+		scnprintf(buf + len, MEND_SIZE - len,
+			  "Fetch build id %s: run perf archive where it was recorded, or set DEBUGINFOD_URLS.",
+			  id);
+	else
+		scnprintf(buf + len, MEND_SIZE - len,
+			  "Put the recorded file back, or name a copy of its tree with --symfs.");
 }
 
 static void mend_debug_info(struct dso *dso, char *buf)
@@ -78,11 +81,14 @@ static void mend_jit_file(const struct tally_object *place, char *buf)
 		  file->path ?: file->recorded, file->fault);
 }
 
-static const char *mend_unwind_info(const struct tally_object *place)
+static void mend_unwind_info(const struct tally_object *place, char *buf)
 {
 	if (place->is_dump || !dso__local_file(place->dso, OBJECT_IMAGE))
-		return "Have the runtime keep frame pointers (java -XX:+PreserveFramePointer) or write unwind info (python -X perf_jit).";
-	return "Build it with -fasynchronous-unwind-tables or -fno-omit-frame-pointer, and give its assembly .cfi directives.";
+		scnprintf(buf, MEND_SIZE,
+			  "Have the runtime keep frame pointers (java -XX:+PreserveFramePointer) or write unwind info (python -X perf_jit).");
+	else
+		scnprintf(buf, MEND_SIZE,
+			  "Build it with -fasynchronous-unwind-tables or -fno-omit-frame-pointer, and give its assembly .cfi directives.");
 }
 
 const char *loss__mend(const struct loss *loss, const struct tally *tally, char *buf)
@@ -99,11 +105,13 @@ const char *loss__mend(const struct loss *loss, const struct tally *tally, char 
 		scnprintf(buf, MEND_SIZE, "Pass --max-stack %lld to report and script.",
 			  8LL * tally->max_stack);
 	else if (loss->cause == CAUSE__NO_UNWIND_INFO)
-		return mend_unwind_info(place);
+		mend_unwind_info(place, buf);
 	else if (loss->cause == CAUSE__NO_KERNEL_SYMBOLS)
-		return "Pass the recorded kernel's --kallsyms or --vmlinux, or record with kernel.kptr_restrict=0 and run perf archive there.";
+		scnprintf(buf, MEND_SIZE,
+			  "Pass the recorded kernel's --kallsyms or --vmlinux, or record with kernel.kptr_restrict=0 and run perf archive there.");
 	else if (loss->cause == CAUSE__NO_PERF_MAP)
-		return "Have the runtime describe its code: node --perf-basic-prof, python -X perf, java -agentpath:libperf-jvmti.so, DOTNET_PerfMapEnabled=1.";
+		scnprintf(buf, MEND_SIZE,
+			  "Have the runtime describe its code: node --perf-basic-prof, python -X perf, java -agentpath:libperf-jvmti.so, DOTNET_PerfMapEnabled=1.");
 	else if (loss->cause == CAUSE__JIT_CLOCK)
 		return place->dump->dump.arch_timestamps ? "Record without -k." :
 							   "Record with -k 1.";

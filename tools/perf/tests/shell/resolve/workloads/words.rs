@@ -9,7 +9,7 @@ fn scramble(n: u64) -> u64 {
 
 #[inline(never)]
 fn count_words(round: u64) -> usize {
-    let mut words: Vec<String> = (0..20_000).map(|n| format!("{:x}", scramble(n + round))).collect();
+    let mut words: Vec<String> = (0..20000).map(|n| format!("{:x}", scramble(n + round))).collect();
     let mut counts: HashMap<&str, usize> = HashMap::new();
 
     words.sort();
