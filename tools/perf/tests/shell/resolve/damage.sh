@@ -183,7 +183,7 @@ for section in .symtab .strtab; do
 		leaves "$chain $from_main" "$bad_symbols" fill $section 0
 done
 for section in .debug_{abbrev,str,rnglists}; do
-	check "zeros in $section are noticed" is_noticed "$bad_dwarf" $section 0
+	check "zeros in $section are noticed" is_noticed "$bad_dwarf" "$section" 0
 done
 check "so are strings without an end" is_noticed "$bad_dwarf" .debug_line_str 101
 

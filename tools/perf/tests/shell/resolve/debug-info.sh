@@ -131,7 +131,7 @@ inline_function_twice() {
 
 	need g++
 	for unit in kept dropped; do
-		cat >$unit.cpp <<-EOF
+		cat >"$unit.cpp" <<-EOF
 			#include "$workloads/chain.h"
 			inline __attribute__((noinline)) void leaf(long n) { while (--n) asm(""); }
 			void $unit() { leaf(ROUNDS); KEEP(0); }
