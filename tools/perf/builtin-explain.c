@@ -5,6 +5,8 @@
 #include <linux/err.h>
 #include <stdlib.h>
 #include <subcmd/parse-options.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "builtin.h"
 #include "util/addr_location.h"
@@ -236,6 +238,7 @@ int cmd_explain(int argc, const char **argv)
 		OPT_END()
 	};
 	static const char *const usage[] = { "perf explain [<options>]", NULL };
+	struct stat st;
 
 	if (parse_options(argc, argv, options, usage, 0))
 		usage_with_options(usage, options);
@@ -246,6 +249,8 @@ int cmd_explain(int argc, const char **argv)
 	symbol_conf.inline_name = false;
 	symbol_conf.try_vmlinux_path = !symbol_conf.vmlinux_name;
 	callchain_param.order = ORDER_CALLEE;
+	if (!input_name || !*input_name)
+		input_name = !fstat(STDIN_FILENO, &st) && S_ISFIFO(st.st_mode) ? "-" : "perf.data";
 	data.path = input_name;
 	data.force = symbol_conf.force;
 	explain__init_tool(&explain.tool);

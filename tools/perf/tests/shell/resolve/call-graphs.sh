@@ -43,6 +43,13 @@ two_processes() {
 			sort | paste -sd ,)"
 }
 
+renamed() {
+	compile "$workloads"/{renamed,chain}.c -o prog
+	record ./prog
+	expect "commands that call middle()" "prog,second" \
+		"$(report -g none -s comm,sym | awk '$NF == "middle" { print $3 }' | sort | paste -sd ,)"
+}
+
 # merged OPTION...: entries collapse into one, and their graphs with them.
 merged() {
 	build_chain
@@ -70,6 +77,7 @@ kernel_callers() {
 
 check "each mode equals adding the samples one by one" same_as_one_by_one
 check "an inlined function has one row, whatever the number of processes" two_processes
+check "callers go with the command that had them" renamed
 check "--hierarchy keeps the names in a graph" merged --hierarchy
 check "-s srcfile keeps the names in a graph" merged -s srcfile
 check "-s srcline gives callers their lines" lines_of_callers

@@ -59,6 +59,7 @@ piped() {
 	build_chain
 	record -o - ./prog | cat >pipe.data
 	expect object "$PWD/prog" "$(explained '.objects[0].name' -i - <pipe.data)"
+	expect "object, with no -i" "$PWD/prog" "$(explained '.objects[0].name' < <(cat pipe.data))"
 }
 
 missing() {
@@ -215,6 +216,9 @@ kernel() {
 	expect_loss name no-kernel-symbols '\[kernel.kallsyms\]' "Pass .*--kallsyms"
 	kallsyms >listed
 	expect "complete samples" 1 "$(explained .complete --kallsyms listed)"
+	cache_kallsyms
+	expect_loss line no-debug-info '\[kernel.kallsyms\]' Install
+	expect_said ""
 }
 
 unmapped() {

@@ -26,7 +26,7 @@
  */
 struct step_key {
 	const void *owner;
-	const char *comm;
+	const void *comm;
 	pid_t tid;
 	int filtered;
 	const struct symbol *sym;
@@ -238,7 +238,10 @@ static int set_recent(struct stacks *stacks, struct callchain_cursor *cursor,
 	}
 
 	key.owner = self->hists;
-	key.comm = stacks->by_comm ? comm__str(self->comm) : NULL;
+	/* The stand-in name of a thread that has none yet is freed when it gets one. */
+	if (stacks->by_comm)
+		key.comm = thread__comm_set(self->thread) ? (void *)comm__str(self->comm) :
+							    self->comm;
 	key.tid = stacks->by_thread ? thread__tid(self->thread) : 0;
 	key.filtered = !!self->filtered;
 	for (size_t i = 0; i < cursor->nr; i++, node = node->next) {

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/utsname.h>
 
+#include "resolve/object/search.h"
 #include "running.h"
 #include "util/build-id.h"
 #include "util/dso.h"
@@ -44,7 +45,7 @@ static const char *recorded_release(struct machine *machine, struct utsname *uts
 static int load_installed(struct dso *dso, struct map *map)
 {
 	struct machine *machine = maps__machine(map__kmaps(map));
-	char id[SBUILD_ID_SIZE], path[PATH_MAX];
+	char path[PATH_MAX];
 	struct utsname uts;
 	const char *release = recorded_release(machine, &uts);
 	int nr = load(dso, map, "vmlinux");
@@ -62,14 +63,13 @@ static int load_installed(struct dso *dso, struct map *map)
 
 	if (nr > 0 || !dso__has_build_id(dso))
 		return nr;
-	build_id__snprintf(dso__bid(dso), id, sizeof(id));
-	scnprintf(path, sizeof(path), "/usr/lib/debug/.build-id/%.2s/%s.debug", id, id + 2);
+	build_id__debug_path(dso__bid(dso), path);
 	return load(dso, map, path);
 }
 
 static int load_cached(struct dso *dso, struct map *map, bool is_debug)
 {
-	char *path = dso__build_id_filename(dso, NULL, 0, is_debug);
+	char *path = __dso__build_id_filename(dso, NULL, 0, is_debug, /*is_kallsyms=*/false);
 
 	return path ? dso__load_vmlinux(dso, map, path, /*vmlinux_allocated=*/true) : -1;
 }

@@ -170,7 +170,7 @@ struct object_file *dso__unstripped_file(struct dso *dso)
 	struct object *object;
 
 	/* There objdump finds it, which spares us the copy. */
-	if (!debug || strstarts(debug->path, "/usr/lib/debug/.build-id/"))
+	if (!debug || strstarts(debug->path, SYSTEM_DEBUG_DIR "/.build-id/"))
 		return image;
 	if (object_file__has(debug, OBJECT_IMAGE))
 		return debug;
@@ -358,12 +358,11 @@ static bool take_supplementary(struct object_file *file, void *arg)
 
 static void find_supplementary_by_id(struct supplementary *wanted)
 {
-	char hex[SBUILD_ID_SIZE], name[SBUILD_ID_SIZE + 64];
+	char name[PATH_MAX];
 	struct object_file *file;
 	char *path;
 
-	build_id__snprintf(wanted->bid, hex, sizeof(hex));
-	scnprintf(name, sizeof(name), "/usr/lib/debug/.build-id/%.2s/%s.debug", hex, hex + 2);
+	build_id__debug_path(wanted->bid, name);
 	if (offer_recorded(wanted->search, "", 0, name, take_supplementary, wanted))
 		return;
 

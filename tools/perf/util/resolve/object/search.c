@@ -150,12 +150,18 @@ static void try_named(struct walk *walk, enum dso_binary_type type)
 }
 
 /* The path of a file that is named for the build id: @dir/.build-id/ab/cdef@suffix. */
-static void build_id_path(const struct walk *walk, const char *dir, const char *suffix, char *path)
+static void build_id_path(const struct build_id *bid, const char *dir, const char *suffix,
+			  char *path)
 {
 	char hex[SBUILD_ID_SIZE];
 
-	build_id__snprintf(&walk->search->build_id, hex, sizeof(hex));
+	build_id__snprintf(bid, hex, sizeof(hex));
 	scnprintf(path, PATH_MAX, "%s/.build-id/%.2s/%s%s", dir, hex, hex + 2, suffix);
+}
+
+void build_id__debug_path(const struct build_id *bid, char *path)
+{
+	build_id_path(bid, SYSTEM_DEBUG_DIR, ".debug", path);
 }
 
 static void try_cache_dir(struct walk *walk, const char *dir, enum dso_binary_type type)
@@ -164,10 +170,10 @@ static void try_cache_dir(struct walk *walk, const char *dir, enum dso_binary_ty
 	char path[PATH_MAX];
 
 	/* In the oldest caches the link leads to the file itself, not to a folder. */
-	build_id_path(walk, dir, "", path);
+	build_id_path(&walk->search->build_id, dir, "", path);
 	if (!is_regular_file(path))
-		build_id_path(walk, dir, type == DSO_BINARY_TYPE__BUILD_ID_CACHE ? name : "/debug",
-			      path);
+		build_id_path(&walk->search->build_id, dir,
+			      type == DSO_BINARY_TYPE__BUILD_ID_CACHE ? name : "/debug", path);
 	try_host_path(walk, path, type);
 }
 
@@ -190,13 +196,13 @@ static void try_build_id_dir(struct walk *walk, enum dso_binary_type type)
 
 	if (!build_id__is_defined(&walk->search->build_id))
 		return;
-	build_id_path(walk, "/usr/lib/debug", ".debug", path);
+	build_id__debug_path(&walk->search->build_id, path);
 	scnprintf(joined, sizeof(joined), "%s%s", symbol_conf.symfs, path);
 	try_path(walk, joined, type);
 	if (symbol_conf.symfs_layout_flat) {
 		/* There, /usr/lib/debug/.build-id/ has only its last part, which is empty. */
 		scnprintf(joined, sizeof(joined), "%s/%s", symbol_conf.symfs,
-			  path + strlen("/usr/lib/debug/.build-id/"));
+			  path + strlen(SYSTEM_DEBUG_DIR "/.build-id/"));
 		try_path(walk, joined, type);
 	}
 }

@@ -4,6 +4,8 @@
 
 #include "file.h"
 
+#define SYSTEM_DEBUG_DIR "/usr/lib/debug"
+
 /**
  * struct object_search - The hunt for one dso's files. Private to object/.
  * @build_id: What every file must have, if it is defined.
@@ -48,6 +50,9 @@ bool object_search__rooted(const struct object_search *search, const char *path,
 			   size_t size);
 
 void object_search__exit(struct object_search *search);
+
+/* Where distributions put the debug file with @bid. @path has PATH_MAX bytes. */
+void build_id__debug_path(const struct build_id *bid, char *path);
 
 /* Why @file is not the one with @bid, or OBJECT_FAULT__NONE. */
 enum object_fault object_file__check_build_id(const struct object_file *file,
