@@ -117,6 +117,51 @@ discarded() {
 	expect "unused() in the program" "" "$(nm prog | grep unused)"
 }
 
+# Without -ffunction-sections, gold leaves each dead function at its offset in .text.
+discarded_by_gold() {
+	local i
+
+	need ld.gold
+	{
+		for i in leaf middle outer; do
+			echo "void $i(long) __attribute__((section(\".text.live\")));"
+		done
+		echo "#include \"$workloads/chain.c\""
+		echo 'static inline __attribute__((always_inline)) void ghost(void) {'
+		echo 'asm volatile(".fill 70, 1, 0x90"); }'
+		for i in {1..200}; do
+			echo "void unused$i(void) { ghost(); }"
+		done
+	} >both.c
+	compile -fno-ipa-icf -Wl,--gc-sections -fuse-ld=gold "$workloads/main.c" both.c -o prog
+	expect "dead functions in the program" "" "$(nm prog | grep unused)"
+}
+
+type_units() {
+	need g++
+	printf '%s\n' 'struct one { int a; } one; struct two { long b; } two;' \
+		'extern "C" {' "#include \"$workloads/chain.c\"" '}' >typed.cpp
+	CC=g++ compile -c -gdwarf-5 -gsplit-dwarf -fdebug-types-section typed.cpp
+	compile "$workloads/main.c" typed.o -o prog
+	expect_at_least "sections of units" 3 "$(readelf -SW typed.dwo | grep -c debug_info.dwo)"
+}
+
+# The sibling has the same names, and no DIE that is worth sharing.
+dwz_strings() {
+	need dwz
+	echo 'int relay, spin; int main(void) { return 0; }' | compile -x c - -o sibling
+	build_chain
+	dwz -m common.debug -r prog sibling
+	has_section common.debug .debug_str
+	expect "DIEs in the common file" "" "$(readelf -SW common.debug | grep debug_info)"
+}
+
+short_names() {
+	build_chain -Dleaf=h -Dmiddle=g -Douter=f
+	record ./prog
+	expect_stack "[spin] h [relay] g f $from_main"
+}
+
 # A .dwo file from another build has other inlined calls at these addresses.
 stale_dwo_is_not_used() {
 	split gcc 5
@@ -173,4 +218,8 @@ for ld in bfd gold lld mold; do
 	check "$ld --gc-sections discards a large function" resolves discarded $ld
 done
 check "the same with DWARF 4" resolves discarded bfd -gdwarf-4
+check "gold --gc-sections discards a section of many functions" resolves discarded_by_gold
+check "type units in a .dwo file" resolves type_units
+check "dwz shares only strings" resolves dwz_strings
+check "functions named f, g and h are not types" short_names
 finish

@@ -218,7 +218,8 @@ kernel() {
 	expect "complete samples" 1 "$(explained .complete --kallsyms listed)"
 	cache_kallsyms
 	expect_loss line no-debug-info '\[kernel.kallsyms\]' Install
-	expect_said ""
+	run_perf script >/dev/null
+	expect "warnings of files" "" "$(grep '^Warning: ' stderr)"
 }
 
 unmapped() {

@@ -32,6 +32,17 @@ by_frame_pointer_alone() {
 	expect_stack "? ? outer $from_main"
 }
 
+pc_by_call() {
+	need clang
+	cat >global.h <<-END
+		#include "$workloads/chain.h"
+		static volatile long global;
+		#undef KEEP
+		#define KEEP(local) asm volatile("nop" : : "r"(local), "r"(global) : "memory")
+	END
+	CC=clang whole -m32 -fomit-frame-pointer -include global.h
+}
+
 nothing_invented() {
 	HIDE_SYMBOLS=1 record_without_cfi -fomit-frame-pointer
 	expect_stack "?"
@@ -64,6 +75,7 @@ check "frame pointers, i386" whole -m32 -fno-omit-frame-pointer
 check "frame pointers and no symbols" by_frame_pointer_alone
 check "no frame pointers: the prologue is read" whole -fomit-frame-pointer
 check "no frame pointers, i386" whole -m32 -fomit-frame-pointer
+check "no frame pointers, i386, clang gets the pc by a call" pc_by_call
 check "no frame pointers and no symbols: no caller is invented" nothing_invented
 for ld in bfd gold lld mold; do
 	check "PLT stubs of $ld, bound lazily" plt $ld

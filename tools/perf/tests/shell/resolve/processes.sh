@@ -20,6 +20,15 @@ signal_frame() {
 		"$(stacks | names | usual | sed -E 's/handler [^ ]+/handler TRAMPOLINE/')"
 }
 
+# The sample is in the kernel, and the trampoline has popped the signal's number.
+leaving_a_handler() {
+	perf stat -e cpu-clock:k -o /dev/null true 2>/dev/null || skip "the kernel may not be sampled"
+	compile -m32 "$workloads/returning.c" -o prog
+	perf record -q --no-bpf-event -e cpu-clock -c 250000 --call-graph dwarf,8192 ./prog
+	expect "after the trampoline" "$from_main" \
+		"$(stacks | names | grep __kernel_sigreturn | sed 's/.* main /main /' | usual)"
+}
+
 thread_outlives_main() {
 	record "$host" orphaned_thread
 	expect stack "$chain worker start_thread clone3" \
@@ -133,6 +142,7 @@ memory_per_process() {
 check "a signal handler's stack goes on into the interrupted code" signal_frame
 check "the same on i386, through the vdso's trampoline" signal_frame -m32
 check "the same in a static program" signal_frame -static
+check "i386, leaving a handler that has no SA_SIGINFO" leaving_a_handler
 check "a thread outlives the main one" thread_outlives_main
 check "exec puts another program at the same address" exec_reuses_addresses
 check "dlclose lets another library take the address" \

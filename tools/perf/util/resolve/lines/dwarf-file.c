@@ -10,6 +10,7 @@
 
 #include "resolve/object/dwarf-image.h"
 #include "resolve/object/elf-file.h"
+#include "resolve/object/elf-symbols.h"
 #include "resolve/object/elf-repair.h"
 #include "resolve/object/object.h"
 
@@ -21,9 +22,23 @@ static const char *const wanted_sections[] = {
 	".debug_line_str", ".debug_rnglists", ".debug_addr", ".debug_ranges",	   NULL,
 };
 
+/* dwz may find only strings to share, and libdw refuses a file of those alone. */
+static struct object_file *plain_image(struct object_file *source)
+{
+	struct dwarf_section sections[2] = {
+		{ .name = ".debug_line", .data = (u8 *)"", .size = 1 }
+	};
+
+	if (!dwarf_section__init(&sections[1], source, ".debug_info") &&
+	    !dwarf_section__init(&sections[1], source, ".debug_line") &&
+	    dwarf_section__init(&sections[1], source, ".debug_str"))
+		return dwarf_image__new(source, sections, ARRAY_SIZE(sections));
+	return dwarf_image__plain(source, wanted_sections);
+}
+
 static bool open_linked(struct dwarf_file *file)
 {
-	file->plain = dwarf_image__plain(file->source, wanted_sections);
+	file->plain = plain_image(file->source);
 	if (!file->plain || !file->plain->elf)
 		return false;
 	if (!elf_file__repair_dwarf(file->plain))
@@ -174,6 +189,26 @@ static Elf *placed_elf(const struct dwarf_file *file)
 	Dwarf_Addr bias;
 
 	return file->module ? dwfl_module_getelf(file->module, &bias) : file->source->elf;
+}
+
+void dwarf_file__find_functions(const struct dwarf_file *file, u64 limit, struct ranges *functions)
+{
+	struct elf_symbols symbols;
+
+	elf_symbols__init(&symbols, file->source, SHT_SYMTAB);
+	for (u32 i = 0; i < symbols.nr; i++) {
+		const GElf_Shdr no_opd = {};
+		GElf_Sym sym;
+		u32 section;
+		u64 start;
+
+		elf_symbols__get(&symbols, i, &sym, &section);
+		start = elf_sym__code_address(&sym, file->source->e_machine, NULL, &no_opd);
+		if (section && GELF_ST_TYPE(sym.st_info) == STT_FUNC && sym.st_size &&
+		    start < limit)
+			ranges__add(functions, start, start + sym.st_size, 0);
+	}
+	ranges__finish(functions);
 }
 
 void dwarf_file__find_code(const struct dwarf_file *file, struct ranges *code)

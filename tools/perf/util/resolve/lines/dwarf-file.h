@@ -40,6 +40,9 @@ Dwarf *dwarf_file__open_supplementary(struct dso *dso, struct object_file *sourc
 /* Add the vaddrs that hold code to @code. */
 void dwarf_file__find_code(const struct dwarf_file *file, struct ranges *code);
 
+/* Add the vaddrs of each function symbol that starts below @limit to @functions. */
+void dwarf_file__find_functions(const struct dwarf_file *file, u64 limit, struct ranges *functions);
+
 /* The vaddr of section @name. A module's sections have none until they are placed here. */
 bool dwarf_file__section_address(const struct dwarf_file *file, const char *name, u64 *vaddr);
 

@@ -3,10 +3,12 @@
 
 #include <dwarf.h>
 #include <errno.h>
+#include <linux/kernel.h>
 #include <linux/zalloc.h>
 #include <stdlib.h>
 
 #include "dwarf-file.h"
+#include "resolve/object/elf-file.h"
 #include "resolve/object/object.h"
 #include "scope.h"
 #include "split.h"
@@ -47,6 +49,7 @@ struct lines {
 	struct dwarf_file file;
 	struct split_package package;
 	struct ranges code;
+	struct ranges functions;
 	struct ranges by_address;
 	struct unit *units;
 	size_t nr_units, allocated;
@@ -62,7 +65,9 @@ static bool has_addresses(Dwarf_Die *die)
 static void read_units(struct lines *lines)
 {
 	struct scope_context context = { .code = &lines->code };
+	bool by_gold = elf__section_bytes(lines->file.source->elf, ".note.gnu.gold-version");
 	Dwarf_CU *cu = NULL;
+	u64 dead_end = 0;
 	Dwarf_Die die;
 	u8 type;
 	int ret;
@@ -74,13 +79,19 @@ static void read_units(struct lines *lines)
 		if (realloc_array_as_needed(lines->units, lines->allocated, lines->nr_units, NULL))
 			break;
 		context.damaged |= dwarf_tag(&die) == DW_TAG_invalid;
+		context.dead_end = 0;
 		scope_context__add_ranges(&context, &die, &lines->by_address, lines->nr_units);
+		dead_end = max(dead_end, context.dead_end);
 		lines->units[lines->nr_units++] = (struct unit){
 			.die = die,
 			.is_skeleton = type == DW_UT_skeleton,
 			.context.code = &lines->code,
+			.context.dead_end = context.dead_end,
+			.context.functions = by_gold ? &lines->functions : NULL,
 		};
 	}
+	if (by_gold && dead_end)
+		dwarf_file__find_functions(&lines->file, dead_end, &lines->functions);
 	/* ld keeps the first copy of an inline function, and points each unit's DWARF at it. */
 	ranges__reverse(&lines->by_address);
 	ranges__finish(&lines->by_address);
@@ -120,6 +131,7 @@ void dso__free_lines(struct dso *dso)
 	free(lines->units);
 	ranges__exit(&lines->by_address);
 	ranges__exit(&lines->code);
+	ranges__exit(&lines->functions);
 	split_package__exit(&lines->package);
 	dwarf_file__exit(&lines->file);
 	zfree(&dso__resolved(dso)->lines);

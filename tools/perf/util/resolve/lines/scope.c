@@ -8,6 +8,22 @@
 
 #include "util/util.h"
 
+static bool is_live(struct scope_context *context, Dwarf_Die *die, u64 start, u64 end)
+{
+	const struct range *function;
+
+	if (!ranges__find(context->code, start)) {
+		if (!start)
+			context->dead_end = max(context->dead_end, end);
+		return false;
+	}
+	if (!context->functions || start >= context->dead_end ||
+	    dwarf_tag(die) != DW_TAG_subprogram)
+		return true;
+	function = ranges__find(context->functions, start);
+	return function && function->start == start && function->end == end;
+}
+
 int scope_context__add_ranges(struct scope_context *context, Dwarf_Die *die, struct ranges *ranges,
 			      u32 value)
 {
@@ -24,7 +40,7 @@ int scope_context__add_ranges(struct scope_context *context, Dwarf_Die *die, str
 			start += context->base;
 			end += context->base;
 		}
-		if (start < end && ranges__find(context->code, start) &&
+		if (start < end && is_live(context, die, start, end) &&
 		    !ranges__add(ranges, start, end, value))
 			nr++;
 	}

@@ -11,11 +11,17 @@
  * struct scope_context - What reading the address ranges of a unit's DIEs takes.
  * @code: The vaddrs that hold code. A linker leaves the DWARF of discarded
  *        functions in place, at addresses such as 0.
+ * @dead_end: The end of the longest range at 0 that has been passed over.
+ * @functions: Set if gold linked the file. It leaves each function of a discarded
+ *             section at its offset in that, so below @dead_end a function
+ *             counts only if it is one of these.
  * @base: The base of range lists in a split unit, which libdw cannot see.
  * @damaged: Set when a DIE cannot be decoded.
  */
 struct scope_context {
 	const struct ranges *code;
+	u64 dead_end;
+	const struct ranges *functions;
 	u64 base;
 	bool damaged;
 };

@@ -149,15 +149,51 @@ static enum object_fault find_unit(struct request *request)
 	return fault;
 }
 
+/* gcc gives each type unit a section of this name too. The compile unit's is the last. */
+static void hide_type_units(Elf *elf)
+{
+	const char *name = unit_sections[0].name;
+	size_t nr = 0;
+	GElf_Shdr shdr;
+	Elf_Scn *scn;
+
+	elf__for_each_section(elf, scn, &shdr)
+		nr += !strcmp(elf__section_name(elf, &shdr), name);
+	elf__for_each_section(elf, scn, &shdr) {
+		if (nr > 1 && !strcmp(elf__section_name(elf, &shdr), name)) {
+			shdr.sh_name = 0;
+			gelf_update_shdr(scn, &shdr);
+			nr--;
+		}
+	}
+}
+
+/* Make @image's section of that name @bytes, which are not copied and must outlive it. */
+static void lend_section(struct object_file *image, const struct dwarf_section *bytes)
+{
+	GElf_Shdr shdr;
+	Elf_Scn *scn = elf__section(image->elf, bytes->name, &shdr);
+	Elf_Data *views[] = { elf_rawdata(scn, NULL), elf_getdata(scn, NULL) };
+
+	for (size_t i = 0; i < ARRAY_SIZE(views); i++) {
+		if (views[i]) {
+			views[i]->d_buf = (void *)bytes->data;
+			views[i]->d_size = bytes->size;
+		}
+	}
+}
+
 /* @index and @row are set if @file is a package. Return: why it cannot be opened. */
 static enum object_fault open_unit(struct request *request, struct object_file *file,
 				   const struct unit_index *index, u64 row)
 {
-	struct dwarf_section sections[ARRAY_SIZE(unit_sections) + 2];
+	struct dwarf_section sections[ARRAY_SIZE(unit_sections) + 2], strings = {};
 	struct dwarf_file *split = request->split;
 	enum object_fault fault;
 	size_t nr = 0;
 
+	if (!index)
+		hide_type_units(file->elf);
 	for (size_t i = 0; i < ARRAY_SIZE(unit_sections); i++) {
 		nr += dwarf_section__init(&sections[nr], file, unit_sections[i].name) &&
 		      (!index || !unit_sections[i].column ||
@@ -165,11 +201,19 @@ static enum object_fault open_unit(struct request *request, struct object_file *
 		if (!nr)
 			return OBJECT_FAULT__BAD_DWARF;
 	}
+	/* All the units of a package share its strings, so none gets a copy. */
+	if (index && !strcmp(sections[nr - 1].name, ".debug_str.dwo") && sections[nr - 1].size) {
+		strings = sections[nr - 1];
+		sections[nr - 1].size = 1;
+	}
 	nr += add_skeleton_shares(request, &sections[nr], sections[0].size);
 
 	*split = (struct dwarf_file){ .plain = dwarf_image__new(file, sections, nr) };
-	if (split->plain && split->plain->elf)
+	if (split->plain && split->plain->elf) {
+		if (strings.size)
+			lend_section(split->plain, &strings);
 		split->dwarf = dwarf_begin_elf(split->plain->elf, DWARF_C_READ, NULL);
+	}
 	fault = split->dwarf ? find_unit(request) : OBJECT_FAULT__BAD_DWARF;
 	if (fault)
 		dwarf_file__exit(split);

@@ -122,6 +122,42 @@ static bool find_shape(const struct plt *plt, u64 size, u64 nr, u64 *header, u64
 	return false;
 }
 
+/* Instructions are little-endian on Arm, whatever the order of data. */
+static u32 arm_word(const struct plt *plt, u64 vaddr)
+{
+	u64 size;
+	const u8 *code = object_file__bytes(plt->image, vaddr, &size);
+
+	return code && size >= sizeof(u32) ? read_uint(code, sizeof(u32), /*big_endian=*/false) : 0;
+}
+
+/* ld puts "bx pc" and a filler before a stub that Thumb code jumps to. */
+static u64 thumb_prefix_size(const struct plt *plt, u64 vaddr)
+{
+	u32 word = plt->image->e_machine == EM_ARM ? arm_word(plt, vaddr) : 0;
+
+	return word == 0x46c04778 || word == 0xe7fd4778 ? sizeof(word) : 0;
+}
+
+/* The size of @section without the parts that could make it pass for another shape. */
+static u64 regular_size(const struct plt *plt, const GElf_Shdr *section)
+{
+	/* stp x2, x3, [sp, #-16]! starts the TLS trampoline, or follows its bti. */
+	const u32 tls_start = 0xa9bf0fe2;
+	u64 size = section->sh_size, end = section->sh_addr + size;
+
+	if (plt->image->e_machine == EM_AARCH64 && size > MAX_TRAILER_SIZE &&
+	    (arm_word(plt, end - MAX_TRAILER_SIZE) == tls_start ||
+	     arm_word(plt, end - MAX_TRAILER_SIZE + sizeof(u32)) == tls_start))
+		return size - MAX_TRAILER_SIZE;
+
+	if (plt->image->e_machine != EM_ARM || size > plt->image->size)
+		return size;
+	for (u64 pos = 0; pos < section->sh_size; pos += sizeof(u32))
+		size -= thumb_prefix_size(plt, section->sh_addr + pos);
+	return size;
+}
+
 static void find_stubs_by_position(struct plt *plt, const GElf_Shdr *section)
 {
 	Elf *elf = plt->image->elf;
@@ -136,14 +172,16 @@ static void find_stubs_by_position(struct plt *plt, const GElf_Shdr *section)
 	for (int i = 0; get_reloc(relocs, i, &rela); i++)
 		nr += has_stub(plt, &rela);
 
-	if (find_shape(plt, section->sh_size, nr, &header, &entry)) {
+	if (find_shape(plt, regular_size(plt, section), nr, &header, &entry)) {
 		add_stub(plt, vaddr, header, 0);
 		vaddr += header;
 		for (int i = 0; get_reloc(relocs, i, &rela); i++) {
+			u64 size = thumb_prefix_size(plt, vaddr) + entry;
+
 			if (!has_stub(plt, &rela))
 				continue;
-			add_stub(plt, vaddr, entry, rela.r_offset);
-			vaddr += entry;
+			add_stub(plt, vaddr, size, rela.r_offset);
+			vaddr += size;
 		}
 	}
 	add_stub(plt, vaddr, section->sh_addr + section->sh_size - vaddr, 0);

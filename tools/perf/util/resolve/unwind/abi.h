@@ -10,11 +10,13 @@
  * struct signal_trampoline - The code that a signal handler returns to.
  * @code: Its bytes. A size of 0 ends a list.
  * @regs_offset: From the stack pointer to the interrupted registers.
+ * @popped: What its first byte, if that is an instruction, takes off the stack.
  */
 struct signal_trampoline {
 	u8 code[9];
 	u8 size;
 	u16 regs_offset;
+	u8 popped;
 };
 
 /* @nr words from word @first of the interrupted registers are @reg and those after it. */

@@ -213,17 +213,19 @@ static bool debug_frame_rule(struct dso *dso, struct unwind_tables *tables,
 	return found_in(file, cfi__rule(dwarf_getcfi(tables->debug_dwarf), abi, vaddr, rule));
 }
 
+/* @start is set to the trampoline's. */
 static bool is_in_trampoline(const struct object_file *image, const struct unwind_abi *abi,
-			     const struct signal_trampoline *trampoline, u64 vaddr)
+			     const struct signal_trampoline *trampoline, u64 vaddr, u64 *start)
 {
 	/* One byte on is where a return address points. Nothing returns into the middle. */
 	size_t max_back = vaddr % abi->insn_align ? 0 : trampoline->size;
 
 	for (size_t back = 0; back <= max_back; back++) {
-		u64 start = vaddr + 1 - back, size;
-		const u8 *code = start % abi->insn_align ? NULL :
-							   object_file__bytes(image, start, &size);
+		const u8 *code;
+		u64 size;
 
+		*start = vaddr + 1 - back;
+		code = *start % abi->insn_align ? NULL : object_file__bytes(image, *start, &size);
 		if (code && size >= trampoline->size &&
 		    !memcmp(code, trampoline->code, trampoline->size))
 			return true;
@@ -235,8 +237,10 @@ static bool trampoline_rule(const struct object_file *image, const struct unwind
 			    u64 vaddr, struct unwind_rule *rule)
 {
 	const struct signal_trampoline *trampoline = abi->trampolines;
+	u64 start = 0;
 
-	while (trampoline && trampoline->size && !is_in_trampoline(image, abi, trampoline, vaddr))
+	while (trampoline && trampoline->size &&
+	       !is_in_trampoline(image, abi, trampoline, vaddr, &start))
 		trampoline++;
 	if (!trampoline || !trampoline->size)
 		return false;
@@ -246,6 +250,8 @@ static bool trampoline_rule(const struct object_file *image, const struct unwind
 		.signal_frame = true,
 		.cfa = REG_IS(UNWIND_REG_CFA, abi->sp, trampoline->regs_offset),
 	};
+	if (vaddr > start)
+		rule->cfa.offset -= trampoline->popped;
 	for (const struct saved_run *run = abi->signal_regs; run->nr; run++) {
 		for (int i = 0; i < run->nr; i++)
 			unwind_rule__set(rule, reg_at(run->reg + i, UNWIND_REG_CFA,
@@ -367,8 +373,11 @@ bool dso__unwind_rule(struct dso *dso, const struct unwind_abi *abi, u64 vaddr,
 
 	if (!tables || (image && image->e_machine != abi->e_machine))
 		return false;
-	/* The CFI of s390's trampolines reaches that far, and says nothing of the signal. */
-	if (image && abi->e_machine == EM_S390 && function->size &&
+	/*
+	 * The CFI of s390's trampolines reaches that far, and says nothing of the signal.
+	 * They are one instruction, whose two bytes could also end any longer one.
+	 */
+	if (image && abi->e_machine == EM_S390 && function->size && vaddr == function->vaddr + 2 &&
 	    past_trampoline_rule(image, abi, vaddr, function, rule))
 		return true;
 

@@ -138,6 +138,9 @@ static void follow(struct frame_shape *shape, const struct insn *insn, int word)
 	case 0x9d: /* popf */
 		shape->depth -= word;
 		break;
+	case 0xe8: /* a call of the next instruction, to get the pc */
+		shape->depth += insn->immediate.value ? 0 : word;
+		break;
 	case 0xff:
 		shape->depth += is_push_memory(insn) ? word : 0;
 		break;
