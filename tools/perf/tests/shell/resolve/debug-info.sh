@@ -128,12 +128,13 @@ discarded_by_gold() {
 		done
 		echo "#include \"$workloads/chain.c\""
 		echo 'static inline __attribute__((always_inline)) void ghost(void) {'
-		echo 'asm volatile(".fill 70, 1, 0x90"); }'
-		for i in {1..200}; do
+		echo 'asm volatile(".fill 4, 1, 0x90"); }'
+		for i in {1..600}; do
 			echo "void unused$i(void) { ghost(); }"
 		done
 	} >both.c
-	compile -fno-ipa-icf -Wl,--gc-sections -fuse-ld=gold "$workloads/main.c" both.c -o prog
+	compile -fno-ipa-icf -falign-functions=1 -Wl,--gc-sections -fuse-ld=gold \
+		"$workloads/main.c" both.c -o prog
 	expect "dead functions in the program" "" "$(nm prog | grep unused)"
 }
 
