@@ -47,7 +47,8 @@ renamed() {
 	compile "$workloads"/{renamed,chain}.c -o prog
 	record ./prog
 	expect "commands that call middle()" "prog,second" \
-		"$(report -g none -s comm,sym | awk '$NF == "middle" { print $3 }' | sort | paste -sd ,)"
+		"$(report -g none -s comm,sym | awk '$NF == "middle" { print $3 }' | sort |
+			paste -sd ,)"
 }
 
 # merged OPTION...: entries collapse into one, and their graphs with them.

@@ -22,7 +22,8 @@ signal_frame() {
 
 # The sample is in the kernel, and the trampoline has popped the signal's number.
 leaving_a_handler() {
-	perf stat -e cpu-clock:k -o /dev/null true 2>/dev/null || skip "the kernel may not be sampled"
+	perf stat -e cpu-clock:k -o /dev/null true 2>/dev/null ||
+		skip "the kernel may not be sampled"
 	compile -m32 "$workloads/returning.c" -o prog
 	perf record -q --no-bpf-event -e cpu-clock -c 250000 --call-graph dwarf,8192 ./prog
 	expect "after the trampoline" "$from_main" \
