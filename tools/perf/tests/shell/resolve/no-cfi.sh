@@ -43,6 +43,19 @@ pc_by_call() {
 	CC=clang whole -m32 -fomit-frame-pointer -include global.h
 }
 
+# last_call FLAG...: the call that ends main() returns to padding, or to the next function.
+last_call() {
+	cat >last.c <<-END
+		#include "$workloads/chain.h"
+		REAL_CALL _Noreturn void serve(void) { outer(ROUNDS); __builtin_exit(0); }
+		int main(void) { serve(); }
+		REAL_CALL void next(void) { }
+	END
+	compile -O1 -fno-omit-frame-pointer -fno-toplevel-reorder "$@" last.c "$workloads/chain.c" -o prog
+	CALL_GRAPH=fp record ./prog
+	expect_match stack " outer serve main( |$)" "$(stacks | names | usual)"
+}
+
 nothing_invented() {
 	HIDE_SYMBOLS=1 record_without_cfi -fomit-frame-pointer
 	expect_stack "?"
@@ -72,6 +85,8 @@ plt() {
 check "frame pointers" whole -fno-omit-frame-pointer
 check "frame pointers, unoptimized" whole -O0 -fno-omit-frame-pointer
 check "frame pointers, i386" whole -m32 -fno-omit-frame-pointer
+check "a chain from the kernel, with a call before padding" last_call -falign-functions=64
+check "a chain from the kernel, with a call before a function" last_call -falign-functions=1
 check "frame pointers and no symbols" by_frame_pointer_alone
 check "no frame pointers: the prologue is read" whole -fomit-frame-pointer
 check "no frame pointers, i386" whole -m32 -fomit-frame-pointer

@@ -192,6 +192,28 @@ const struct unwind_abi *thread__unwind_abi(struct thread *thread, bool is_64_bi
 	return unwind_abi__find(e_machine, e_flags, is_64_bit);
 }
 
+u64 thread__caller_ip(struct thread *thread, u64 ip)
+{
+	struct site *site = thread__site(thread, PERF_RECORD_MISC_USER, ip);
+	struct frame *frame = site__frame(site);
+	const struct object_file *image;
+	const struct unwind_abi *abi;
+	struct entry call;
+
+	if (!frame || (frame->sym && frame->sym->start != frame->file_offset))
+		return ip;
+
+	site = thread__site(thread, PERF_RECORD_MISC_USER, ip - 1);
+	call = (struct entry){ .map = site->map, .frame = site__frame(site) };
+	if (!call.frame || !call.frame->sym || call.frame->sym == frame->sym)
+		return ip;
+
+	/* A signal handler returns to the start of a function that never called it. */
+	image = dso__file(map__dso(call.map), OBJECT_IMAGE);
+	abi = image ? thread__unwind_abi(thread, image->is_64_bit) : NULL;
+	return abi && may_return_to(&call, abi) ? ip - 1 : ip;
+}
+
 /* Which register each of perf's is. Samples come in long runs with the same ones. */
 struct reg_map {
 	const struct unwind_abi *abi;

@@ -23,12 +23,25 @@ const struct unwind_abi *thread__unwind_abi(struct thread *thread, bool is_64_bi
  * address yet, so it gives both the link register and the slot for it.
  */
 bool powerpc__is_false_frame(struct thread *thread, const struct ip_callchain *chain, u64 idx);
+
+/**
+ * thread__caller_ip - What to show for return address @ip of a user frame-pointer chain.
+ *
+ * That is @ip, unless it follows a call that ends its function. Then it would name
+ * the next function or none, so it is the byte before.
+ */
+u64 thread__caller_ip(struct thread *thread, u64 ip);
 #else
 static inline bool powerpc__is_false_frame(struct thread *thread __maybe_unused,
 					   const struct ip_callchain *chain __maybe_unused,
 					   u64 idx __maybe_unused)
 {
 	return false;
+}
+
+static inline u64 thread__caller_ip(struct thread *thread __maybe_unused, u64 ip)
+{
+	return ip;
 }
 #endif
 
