@@ -38,7 +38,7 @@ write_suppressions() {
 # These take long, and most of what they run is run by the others too.
 quick_suites() {
 	(cd "$top" && "$dest/perf" test list Resolver 2>&1) | sed -n 's/^ *[0-9]*: Resolver: //p' |
-		grep -vE 'perf archive|JIT runtimes|with libunwind|the TUI'
+		grep -vE 'perf archive|JIT runtimes|^jitdumps|with libunwind|the TUI'
 }
 
 # Reports go to files, since a test may hide perf's errors or expect it to fail.

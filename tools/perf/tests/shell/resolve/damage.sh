@@ -268,7 +268,8 @@ check "so it does if the expression pushes for ever" \
 negative_jit_line() {
 	compile "$workloads/toy-jit.c" -o toy-jit
 	record -N -k 1 ./toy-jit move
-	poke jit-*.dump "40 + 32 + 8" 4 -1
+	poke jit-*.dump "40 + 32 + 8" 4 "1 << 31"
+	perf config addr2line.style=libdw
 	expect_match stacks "moved@toy.src:11 " "$(stacks)"
 }
 check "a negative line in a jitdump costs that line" negative_jit_line
