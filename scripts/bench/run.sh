@@ -51,7 +51,7 @@ best() {
 	local runs=0 end=$((SECONDS + 3))
 
 	while ((runs++ < ${RUNS:-5} && SECONDS < end)); do
-		rm -rf "$out/home" new.data*
+		rm -rf "${out:?}/home" new.data*
 		find . -name 'jitted-*' -delete
 		mkdir -p home
 		cp -a home "$out/home"

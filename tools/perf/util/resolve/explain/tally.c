@@ -180,6 +180,8 @@ static int add_line(struct tally *tally, const struct addr_location *al)
 
 	if (findnew_object(tally, dso, al->thread, &loss.place))
 		return -ENOMEM;
+	if (!loss.place)
+		return 0;
 	file = get_srcline_split(dso, map__rip_2objdump(al->map, al->addr), &line);
 	if (file) {
 		free(file);

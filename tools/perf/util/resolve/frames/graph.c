@@ -56,7 +56,7 @@ int callchain_root__defer(struct callchain_root *root, const struct graph_chain 
 	if (!deferred || nr == deferred->allocated) {
 		size_t allocated = nr + nr / 2 + 1;
 
-		deferred = realloc(deferred, sizeof(*deferred) + allocated * sizeof(*chain));
+		deferred = realloc(root->deferred, sizeof(*deferred) + allocated * sizeof(*chain));
 		if (!deferred)
 			return -ENOMEM;
 		deferred->allocated = allocated;
@@ -203,7 +203,8 @@ static int add_shared_calls(struct callchain_node *node, const struct fork *fork
 	for (;;) {
 		int err = add_call(node, only.call) ?: split(node, only.tails, forks);
 
-		if (err || node->count || rb_first(&forks->in_order) != rb_last(&forks->in_order))
+		if (err || node->count || !forks->in_order.rb_node ||
+		    rb_first(&forks->in_order) != rb_last(&forks->in_order))
 			return err;
 		only = *rb_entry(forks->in_order.rb_node, struct fork, rb_node);
 		free_forks(forks);
