@@ -87,7 +87,11 @@ no_clock_forked() {
 }
 
 piped() {
-	record -k 1 -o - "$toy" reuse | tee pipe.data | expect_toy "$reuse_stacks" -i -
+	# By way of a file, or a slow reader would make perf record lose samples.
+	touch pipe.data
+	record -k 1 -o - "$toy" reuse >>pipe.data &
+	tail -c +1 -f -s 0.01 --pid $! pipe.data | expect_toy "$reuse_stacks" -i -
+	wait $!
 	run_perf inject -j -i - -o - <pipe.data >injected.data
 	rm jit-*.dump
 	expect_toy "$reuse_stacks" -i - <injected.data
