@@ -101,7 +101,9 @@ vdso() {
 		awk -v RS= '$0 ~ /^[^\n]*\n[^\n]*\[vdso/ { print }' >in-vdso
 	expect_at_least "samples in the vdso" 10 "$(grep -c '^cpu-clock' in-vdso)"
 	awk -f "$here/stacks.awk" <(sed -E 's/ \([^(]*\)$//' in-vdso) | names >found
-	expect "stacks that are not whole" "" "$(grep -v " clock_reader $from_main\$" found)"
+	# On i386, system calls from start-up and exit go through the vdso too.
+	expect "stacks that are not whole" "" \
+		"$(grep -v -e " clock_reader $from_main\$" -e '^__kernel_vsyscall ' found)"
 	[ $# != 0 ] || expect "samples without a name" "" "$(grep '^?' found)"
 }
 

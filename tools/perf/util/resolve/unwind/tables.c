@@ -332,6 +332,16 @@ static bool can_be_started(const struct object_file *image)
 	return image->e_entry && (image->is_program || elf__segment(image->elf, PT_DYNAMIC, &phdr));
 }
 
+/* The i386 vdso's thunks, which fetch the pc, have neither CFI nor a symbol. */
+static bool thunk_rule(const struct object_file *image, const struct unwind_abi *abi, u64 start,
+		       struct unwind_rule *rule)
+{
+	u64 size;
+	const u8 *code = object_file__bytes(image, start, &size);
+
+	return code && x86__thunk_rule(abi, code, size, rule);
+}
+
 static bool rule_from_code(const struct unwind_tables *tables, const struct unwind_abi *abi,
 			   u64 vaddr, const struct code_range *function, struct unwind_rule *rule)
 {
@@ -350,6 +360,9 @@ static bool rule_from_code(const struct unwind_tables *tables, const struct unwi
 		return true;
 
 	if (unwind_abi__is_x86(abi)) {
+		if (thunk_rule(image, abi, vaddr, rule) ||
+		    thunk_rule(image, abi, vaddr - X86__THUNK_RETURN, rule))
+			return true;
 		code = function->size ? object_file__bytes(image, function->vaddr, &size) : NULL;
 		if (code && function->is_plt)
 			return x86__plt_rule(abi, code, size, offset, rule);

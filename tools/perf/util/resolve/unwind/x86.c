@@ -255,6 +255,18 @@ bool x86__prologue_rule(const struct unwind_abi *abi, const u8 *code, size_t siz
 }
 
 /* A lazy stub pushes an index and jumps to the header, which pushes a word from the GOT. */
+bool x86__thunk_rule(const struct unwind_abi *abi, const u8 *code, size_t size,
+		     struct unwind_rule *rule)
+{
+	struct frame_shape shape = {};
+
+	if (abi->word_size != sizeof(u32) || size <= X86__THUNK_RETURN || code[0] != 0x8b ||
+	    (code[1] & 0xc7) != 0x04 || code[2] != 0x24 || code[X86__THUNK_RETURN] != 0xc3)
+		return false;
+	make_rule(abi, &shape, RULE_SOURCE__PROLOGUE, rule);
+	return true;
+}
+
 bool x86__plt_rule(const struct unwind_abi *abi, const u8 *code, size_t size, size_t offset,
 		   struct unwind_rule *rule)
 {

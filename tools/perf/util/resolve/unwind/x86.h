@@ -23,6 +23,12 @@ bool x86__prologue_rule(const struct unwind_abi *abi, const u8 *code, size_t siz
 bool x86__plt_rule(const struct unwind_abi *abi, const u8 *code, size_t size, size_t offset,
 		   struct unwind_rule *rule);
 
+/* The rule anywhere in the i386 thunk, "mov (%esp), %reg; ret", if one starts at @code. */
+bool x86__thunk_rule(const struct unwind_abi *abi, const u8 *code, size_t size,
+		     struct unwind_rule *rule);
+
+#define X86__THUNK_RETURN 3
+
 /* Can a call instruction end with the @size bytes at @code? */
 bool x86__ends_with_call(const struct unwind_abi *abi, const u8 *code, size_t size);
 
