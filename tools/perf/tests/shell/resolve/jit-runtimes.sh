@@ -105,7 +105,9 @@ node_map() {
 record_python() {
 	local python=${PYTHON:-python3.13}
 
-	need "$python"
+	# pyenv has a script of that name, which runs only a version that has been chosen.
+	python=$(PYENV_VERSION=3.13 "$python" -c 'import sys; print(sys.executable)') ||
+		skip "${PYTHON:-python3.13} is not installed"
 	record -k 1 "$python" -S -X "$1" "$workloads/chain.py"
 	clean_tmp_at_exit "$(sampled_pid)"
 }

@@ -140,8 +140,14 @@ stubs_by_kallsyms() {
 
 verdict() { grep 'Object code reading' log | tail -n 1; }
 
+# That test fails at its start if it cannot load the kernel's symbols.
+need_kallsyms() {
+	grep -q '^0*[1-9a-f].* _stext$' /proc/kallsyms || skip "/proc/kallsyms hides its addresses"
+}
+
 # Without a PMU it samples by cpu-clock. What it compares is in its log.
 code_reading() {
+	need_kallsyms
 	need_recording
 	need objdump
 	perf test -F -vv 'Object code reading' >log 2>&1
@@ -150,6 +156,7 @@ code_reading() {
 }
 
 code_reading_without_samples() {
+	need_kallsyms
 	compile "$workloads/no-perf-events.c" -o no-perf-events
 	./no-perf-events perf test -F 'Object code reading' >log 2>&1
 	expect_match verdict ': Skip' "$(verdict)"
