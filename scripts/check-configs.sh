@@ -15,8 +15,8 @@ whole='[spin] leaf [relay] middle outer main _start'
 configs=(
 	"no-libunwind|LIBUNWIND=|$whole"
 	"no-libdw|NO_LIBDW=1|$whole"
-	"no-unwinder|NO_LIBDW=1 LIBUNWIND=|[spin] leaf"
-	"no-libelf|NO_LIBELF=1|?"
+	"no-unwinder|NO_LIBDW=1 LIBUNWIND=|(empty)"
+	"no-libelf|NO_LIBELF=1|(empty)"
 	"no-compression|NO_LIBDEFLATE=1 NO_ZLIB=1 NO_LZMA=1 NO_LIBZSTD=1 NO_LIBDEBUGINFOD=1|$whole"
 	"nondistro|BUILD_NONDISTRO=1|$whole"
 	"clang|CC=clang CXX=clang++|$whole"

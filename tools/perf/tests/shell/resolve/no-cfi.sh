@@ -51,7 +51,8 @@ last_call() {
 		int main(void) { serve(); }
 		REAL_CALL void next(void) { }
 	END
-	compile -O1 -fno-omit-frame-pointer -fno-toplevel-reorder "$@" last.c "$workloads/chain.c" -o prog
+	compile -O1 -fno-omit-frame-pointer -fno-toplevel-reorder "$@" last.c \
+		"$workloads/chain.c" -o prog
 	CALL_GRAPH=fp record ./prog
 	expect_match stack " outer serve main( |$)" "$(stacks | names | usual)"
 }
