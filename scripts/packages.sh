@@ -13,7 +13,8 @@ entries() {
 	local group
 
 	for group; do
-		awk -v group="$group" '$1 == group { $1 = ""; print }' "$top/scripts/packages.list"
+		awk -v group="$group" -v arch="$(dpkg --print-architecture)" \
+			'$1 == group || $1 == group "-" arch { $1 = ""; print }' "$top/scripts/packages.list"
 	done
 }
 

@@ -81,7 +81,9 @@ archived() {
 	cp "$tmp/bfd/prog" .
 	record -N ./prog
 	# The cache has hard links, so their ctime changes when another user records.
-	TAR_OPTIONS="--checkpoint=1 --checkpoint-action=exec='chmod u+x $PWD/prog'" run_perf archive
+	printf '#!/bin/sh\nchmod u+x "%s"\n' "$PWD/prog" >meddle
+	chmod +x meddle
+	TAR_OPTIONS="--checkpoint=1 --checkpoint-action=exec=$PWD/meddle" run_perf archive
 	rm -rf prog .debug
 	mkdir .debug
 	tar -xf perf.data.tar.bz2 -C .debug

@@ -23,6 +23,13 @@ built_by() {
 	CC=$1 build_chain "${@:2}"
 }
 
+# clang 19 gives a 64-bit unit a 32-bit line table.
+dwarf64() {
+	need eu-addr2line
+	built_by "$1" -gdwarf-5 -gdwarf64
+	[ "$(eu-addr2line -e prog leaf)" != '??:0' ] || skip "libdw cannot read this $1's line table"
+}
+
 has_section() {
 	expect_match "sections of $1" " $2 " "$(readelf -SW "$1" 2>/dev/null)"
 }
@@ -196,7 +203,7 @@ for cc in gcc clang; do
 		check "$cc, DWARF $version in a .dwp file" resolves packaged $cc $version
 	done
 	check "$cc, -g1" resolves built_by $cc -g1
-	check "$cc, 64-bit DWARF" resolves built_by $cc -gdwarf-5 -gdwarf64
+	check "$cc, 64-bit DWARF" resolves dwarf64 $cc
 	check "$cc, .dwp with a section for each function" \
 		resolves packaged $cc 5 -ffunction-sections
 done

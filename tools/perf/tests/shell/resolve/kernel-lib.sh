@@ -21,6 +21,7 @@ use_machine() {
 		target=(--target=armv7-linux-gnueabihf) ;;
 	i686) linked=0xc1000000 text=0xd5000000 module=0xf8010000 ;;
 	ppc64) target+=(-mabi=elfv2) ;;
+	riscv64) target+=(-mno-relax) ;;
 	s390x) linked=0x100000 text=0x7a300000 module=0x3ff80010000 ;;
 	esac
 }

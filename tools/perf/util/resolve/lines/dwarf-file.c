@@ -22,18 +22,57 @@ static const char *const wanted_sections[] = {
 	".debug_line_str", ".debug_rnglists", ".debug_addr", ".debug_ranges",	   NULL,
 };
 
-/* dwz may find only strings to share, and libdw refuses a file of those alone. */
+/*
+ * The unit of a JIT object from older perf has no DW_AT_comp_dir, and libdw 0.192
+ * then crashes on its DW_LNE_define_file. Return: a copy that has one, or NULL.
+ */
+static struct object_file *old_jit_image(struct object_file *source)
+{
+	static const u8 abbrev[] = { 1,
+				     DW_TAG_compile_unit,
+				     DW_CHILDREN_yes,
+				     DW_AT_stmt_list,
+				     DW_FORM_data4,
+				     DW_AT_comp_dir,
+				     DW_FORM_string,
+				     0,
+				     0,
+				     0 };
+	const size_t old_abbrev_size = 5, old_info_size = 16;
+	struct dwarf_section sections[3];
+	u8 info[18];
+
+	if (!dwarf_section__init(&sections[0], source, ".debug_abbrev") ||
+	    !dwarf_section__init(&sections[1], source, ".debug_info") ||
+	    !dwarf_section__init(&sections[2], source, ".debug_line") || sections[0].compression ||
+	    sections[0].size != sizeof(abbrev) - 2 ||
+	    memcmp(sections[0].data, abbrev, old_abbrev_size) || sections[1].compression ||
+	    sections[1].size != old_info_size)
+		return NULL;
+
+	memcpy(info, sections[1].data, old_info_size);
+	memcpy(info + old_info_size, ".", sizeof("."));
+	/* The unit starts with its length. */
+	info[source->big_endian ? 3 : 0] += sizeof(".");
+	sections[0].data = abbrev;
+	sections[0].size = sizeof(abbrev);
+	sections[1].data = info;
+	sections[1].size = sizeof(info);
+	return dwarf_image__new(source, sections, ARRAY_SIZE(sections));
+}
+
 static struct object_file *plain_image(struct object_file *source)
 {
 	struct dwarf_section sections[2] = {
 		{ .name = ".debug_line", .data = (u8 *)"", .size = 1 }
 	};
 
+	/* dwz may find only strings to share, and libdw refuses a file of those alone. */
 	if (!dwarf_section__init(&sections[1], source, ".debug_info") &&
 	    !dwarf_section__init(&sections[1], source, ".debug_line") &&
 	    dwarf_section__init(&sections[1], source, ".debug_str"))
 		return dwarf_image__new(source, sections, ARRAY_SIZE(sections));
-	return dwarf_image__plain(source, wanted_sections);
+	return old_jit_image(source) ?: dwarf_image__plain(source, wanted_sections);
 }
 
 static bool open_linked(struct dwarf_file *file)

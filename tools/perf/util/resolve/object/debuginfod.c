@@ -48,6 +48,8 @@ char *debuginfod__fetch(const struct build_id *bid, bool executable, const char 
 	setenv(DEBUGINFOD_RETRY_LIMIT_ENV_VAR, "0", /*overwrite=*/0);
 	debuginfod_set_user_data(client, (void *)name);
 	debuginfod_set_progressfn(client, show_progress);
+	/* Newer libraries report nothing until the server has answered. */
+	show_progress(client, 0, 0);
 	if (executable)
 		fd = debuginfod_find_executable(client, bid->data, bid->size, &path);
 	else

@@ -186,6 +186,9 @@ static bool is_mapping_symbol(const char *name, u16 e_machine)
 {
 	if (e_machine != EM_ARM && e_machine != EM_AARCH64 && e_machine != EM_RISCV)
 		return false;
+	/* RISC-V objects keep the assembler's own labels, for the linker to relax by. */
+	if (e_machine == EM_RISCV && name[0] == '.' && name[1] == 'L')
+		return true;
 	if (name[0] != '$' || !name[1])
 		return false;
 	/* RISC-V appends the names of ISA extensions. */
