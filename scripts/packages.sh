@@ -19,9 +19,12 @@ entries() {
 }
 
 installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p')
+cross=$(grep -E '^gcc-[0-9]+-.*-linux-gnu' <<<"$installed" | grep -v x86-64 || true)
 missing=()
 for entry in $(entries "$@"); do
 	[[ $entry == *:* ]] && command -v "${entry#*:}" >/dev/null && continue
+	# apt would remove the cross compilers to make room for it.
+	[[ $entry == gcc-multilib && $cross ]] && continue
 	grep -qxF "${entry%:*}" <<<"$installed" || missing+=("${entry%:*}")
 done
 [ ${#missing[@]} -gt 0 ] || exit 0
