@@ -37,7 +37,7 @@ same() {
 	# The tip is chosen by the time of day.
 	sed -i '/^# (Tip: /d' stock ours
 	# With newer toolchains, stock gives _start the last line of main().
-	sed -i -E '/ _start(\+| |$)/ { s/(_start) .*/\1/; n; /^  [^ |]+$/d }' stock ours
+	sed -i -E '/[ -]_start(\+| |$)/ { s/(_start) .*/\1/; n; /^  [^ |]+$/d }' stock ours
 	expect_at_least "lines of output" 2 "$(wc -l <stock)"
 	diff -u stock ours | head -n 20
 	cmp stock ours
