@@ -21,6 +21,8 @@
 #include <unistd.h>
 
 #define POLL_MS 2
+#define OVERLAP 32
+#define MAX_SECONDS 60
 
 static double now(void)
 {
@@ -51,12 +53,20 @@ static long anonymous_kb(pid_t pid)
 
 static int has_drawn(int terminal, const char *wanted)
 {
-	char text[65536];
-	ssize_t size = read(terminal, text, sizeof(text));
+	/* The start of this keeps the end of the last piece, for words that span two. */
+	static char text[OVERLAP + 65536];
+	ssize_t size = read(terminal, text + OVERLAP, sizeof(text) - OVERLAP);
+	int found;
 
 	if (size <= 0)
 		errx(1, "the command never drew \"%s\"", wanted);
-	return !!memmem(text, size, wanted, strlen(wanted));
+	found = !!memmem(text, OVERLAP + size, wanted, strlen(wanted));
+	/* A warning, such as that of lost events, waits for an answer. */
+	if (memmem(text, OVERLAP + size, "any key", strlen("any key")) &&
+	    write(terminal, " ", 1) < 0)
+		err(1, "write");
+	memmove(text, text + size, OVERLAP);
+	return found;
 }
 
 int main(int argc, char **argv)
@@ -80,7 +90,10 @@ int main(int argc, char **argv)
 		err(127, "%s", command[0]);
 	}
 
-	if (!wanted)
+	/* A command that draws something else would be waited for forever. */
+	if (wanted)
+		alarm(MAX_SECONDS);
+	else
 		watched.fd = pidfd_open(pid, 0);
 	do {
 		long size = anonymous_kb(pid);

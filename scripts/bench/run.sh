@@ -85,7 +85,10 @@ compare() {
 		parser=$(compgen -G '/usr/lib/*/libexec/hotspot-perfparser') || return 0
 		theirs=$(best "$parser" --input perf.data --output /dev/null)
 		;;
-	*) theirs=$(time_perf "$stock" "$2") ;;
+	*)
+		# Stock gives up on some recordings. The message says so, and there is no row.
+		theirs=$(time_perf "$stock" "$2") || return 0
+		;;
 	esac
 	mine=$(time_perf "$ours" "$(sed -E 's/samply|perfparser/script/' <<<"$2")")
 	echo "$1 $2 $theirs $mine" | tr ' ' '\t'
