@@ -24,7 +24,7 @@ END {
 		name = commands[i]
 		printf "%s", rows[name]
 		if (count[name] > 1)
-			printf "| %s | **geometric mean** of the first %d | | | **%.1fx** | | |\n",
+			printf "| %s | **geometric mean** of %d | | | **%.1fx** | | |\n",
 			       name, count[name], exp(logs[name] / count[name])
 	}
 }
