@@ -23,11 +23,12 @@ built_by() {
 	CC=$1 build_chain "${@:2}"
 }
 
-# clang 19 gives a 64-bit unit a 32-bit line table.
+# elfutils 0.192 decodes nothing from clang 19's 64-bit line table.
 dwarf64() {
-	need eu-addr2line
+	need eu-readelf
 	built_by "$1" -gdwarf-5 -gdwarf64
-	[ "$(eu-addr2line -e prog leaf)" != '??:0' ] || skip "libdw cannot read this $1's line table"
+	[[ $(eu-readelf --debug-dump=decodedline prog) == *'<leaf'* ]] ||
+		skip "this libdw cannot read $1's line table"
 }
 
 has_section() {
