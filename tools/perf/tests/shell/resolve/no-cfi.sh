@@ -64,19 +64,23 @@ nothing_invented() {
 
 # plt LINKER FLAG...: with LD_BIND_NOT, every call takes the lazy way through the PLT's header.
 plt() {
-	local main='caller main \.\.\. _start$'
+	local main='caller main \.\.\. _start$' named
 
 	need "ld.$1"
 	compile -fno-builtin "$workloads/caller.c" -Wl,-z,lazy -fuse-ld="$1" "${@:2}" -o bound \
 		-DROUNDS=8000000L
 	compile -fno-builtin "$workloads/caller.c" -Wl,-z,lazy -fuse-ld="$1" "${@:2}" -o lazy \
 		-DROUNDS=150000L
-	PERIOD=100000 record sh -c './bound && LD_BIND_NOT=1 ./lazy'
-	run_perf script -F event,ip,sym --no-inline --comms bound,lazy |
-		sed 's/@plt/:plt/' | awk -f "$here/stacks.awk" | names >found
+	# A stub is one instruction, and a recording may well miss it.
+	for _ in {1..30}; do
+		PERIOD=100000 record sh -c './bound && LD_BIND_NOT=1 ./lazy'
+		run_perf script -F event,ip,sym --no-inline --comms bound,lazy |
+			sed 's/@plt/:plt/' | awk -f "$here/stacks.awk" | names >>found
+		named=$(grep -oE '^l?labs:plt' found | sort -u | paste -sd ' ')
+		[[ $named != *' '* ]] || break
+	done
 
-	expect "named stubs" "labs:plt llabs:plt" \
-		"$(grep -oE '^l?labs:plt' found | sort -u | paste -sd ' ')"
+	expect "named stubs" "labs:plt llabs:plt" "$named"
 	expect "stubs without a whole stack" "" \
 		"$(grep -E '^(l?labs:plt|\.plt)' found | grep -vE "^[^ ]+ $main" | sort -u)"
 	expect "root of the loader's stacks" "caller $from_main" \
