@@ -19,6 +19,7 @@ struct dso_resolved {
 	struct object *object;
 	struct symbol_index *symbol_index;
 	struct lines *lines;
+	struct lines *whole_lines;
 	struct hashmap *inlined_symbols;
 	struct unwind_tables *unwind_tables;
 	struct frames *frames;

@@ -42,6 +42,14 @@ arrives() {
 	expect_lines
 }
 
+home_is_missing() {
+	need_recording
+	build_chain
+	record -N ./prog
+	HOME=$PWD/not/there run_perf archive >/dev/null
+	expect_match "files in the archive" "/$(build_id prog)/elf" "$(tar tf perf.data.tar.bz2)"
+}
+
 # No sample is in the program itself.
 only_a_caller() {
 	build_library 'lib chain.so' -Wl,-soname,'lib chain.so'
@@ -256,6 +264,7 @@ check "a program in a folder with spaces and quotes" arrives build_chain
 check "a program that only calls" arrives only_a_caller
 check "a debug file that a debuglink names" arrives with_debuglink
 check "a dwz file" arrives with_dwz_file
+check "a home folder that is not there" home_is_missing
 check ".dwo files" arrives with_dwo_files
 check "a .dwp package" arrives with_package
 check "a recording whose name has a space" named_with_spaces

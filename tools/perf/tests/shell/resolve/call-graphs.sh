@@ -35,7 +35,7 @@ same_as_one_by_one() {
 }
 
 two_processes() {
-	build_chain
+	build_chain -no-pie
 	record sh -c './prog; ./prog'
 	expect "rows of the chain" "leaf,middle,outer,relay (inlined),spin (inlined)" \
 		"$(report -g none -s sym |
@@ -53,10 +53,11 @@ renamed() {
 
 # merged OPTION...: entries collapse into one, and their graphs with them.
 merged() {
-	build_chain
+	compile -no-pie "$workloads/recursion.c" -o prog
 	record ./prog
-	expect_match chain 'main;outer;middle;relay \(inlined\);leaf' \
-		"$(report --no-children -g folded,50,caller "$@")"
+	report --no-children -g folded,0.5,caller "$@" | grep -F 'main;' >chains
+	expect_match names 'main;descend \(inlined\);(red|green|blue)' "$(cat chains)"
+	expect "addresses after main" "" "$(sed -n '/main;.*0x/p' chains)"
 }
 
 lines_of_callers() {

@@ -132,19 +132,6 @@ probe() {
 	expect_match "source" 'spin\(rounds\);' "$(run_perf probe -x "$shared/stripped" -L leaf)"
 }
 
-# probe_argument COMMAND...: its place and type are in the DWARF of ./prog, which COMMAND changes.
-probe_argument() {
-	local leaf
-
-	need "$1"
-	build_chain -DFRAME=56 -o sibling
-	build_chain -fuse-ld=bfd
-	leaf=$(printf %#x "$(symbol_address prog leaf)")
-	"$@"
-	expect_match probe "/prog:$leaf rounds=%di:s64\$" \
-		"$(run_perf probe -x ./prog -D 'leaf rounds')"
-}
-
 keep_running() {
 	exec ./host on_request < <(yes) >/dev/null
 }
@@ -177,8 +164,5 @@ check "inject --convert-callchain" with_recording convert_callchain
 check "a Python script" with_recording python_script
 check "a dlfilter" with_recording dlfilter
 check "probe gives file offsets" probe
-check "probe reads zstd sections" probe_argument objcopy --compress-debug-sections=zstd prog
-check "probe finds a dwz file that has moved" \
-	probe_argument dwz -m common.debug -M /nowhere/common.debug prog sibling
 check "top" top_has_stacks
 finish

@@ -4,6 +4,8 @@
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
+# shellcheck source=dwarf-forms.sh
+. "$here/dwarf-forms.sh"
 
 need_x86_64
 need_recording
@@ -17,12 +19,6 @@ resolves() {
 	expect report "leaf chain.c:18" "$(hottest sym,srcline)"
 }
 
-# built_by COMPILER FLAG...
-built_by() {
-	need "$1"
-	CC=$1 build_chain "${@:2}"
-}
-
 # elfutils 0.192 decodes nothing from clang 19's 64-bit line table.
 dwarf64() {
 	need eu-readelf
@@ -31,78 +27,10 @@ dwarf64() {
 		skip "this libdw cannot read $1's line table"
 }
 
-has_section() {
-	expect_match "sections of $1" " $2 " "$(readelf -SW "$1" 2>/dev/null)"
-}
-
 aranges_for_one_unit() {
 	need clang
 	CC=clang compile -c "$workloads/chain.c"
 	compile "$workloads/main.c" chain.o -o prog
-}
-
-# split COMPILER VERSION FLAG...
-split() {
-	need "$1"
-	CC=$1 compile -c -gdwarf-"$2" -gsplit-dwarf "${@:3}" "$workloads"/{main,chain}.c
-	compile main.o chain.o -o prog
-	has_section chain.dwo .debug_info.dwo
-}
-
-# A package of chain.dwo alone is that file and an index (DWARF 5, section 7.3.5.3).
-package_by_hand() {
-	local section sizes=()
-
-	for section in info abbrev str_offsets rnglists; do
-		sizes+=("$(size -A chain.dwo | awk -v name=".debug_$section.dwo" '
-			$1 == name { size = $2 } END { print size + 0 }')")
-	done
-	as -o index.o <<-EOF
-		.data
-		.long 5, 4, 1, 1
-		.quad $(readelf -wi chain.dwo 2>/dev/null | awk '/DWO ID/ { print $3; exit }')
-		.long 1
-		.long 1, 3, 6, 8
-		.long 0, 0, 0, 0
-		.long ${sizes[0]}, ${sizes[1]}, ${sizes[2]}, ${sizes[3]}
-	EOF
-	objcopy -O binary -j .data index.o index
-	objcopy --add-section .debug_cu_index=index chain.dwo prog.dwp
-}
-
-packaged() {
-	split "$@"
-	# GNU dwp knows only DWARF 4, and llvm-dwp 19 loops forever on gcc's DWARF 5.
-	case $1-$2 in
-	*-4) dwp -o prog.dwp main.dwo chain.dwo ;;
-	gcc-5) package_by_hand ;;
-	*) llvm dwp -o prog.dwp main.dwo chain.dwo ;;
-	esac
-	rm ./*.dwo
-}
-
-build_tree_gone() {
-	mkdir tree
-	(cd tree && split gcc 5)
-	mv tree/{prog,*.dwo} .
-	rm -r tree
-}
-
-# dwz_shared SECTION OPTION...
-dwz_shared() {
-	need dwz
-	build_chain -DFRAME=56
-	mv prog sibling
-	build_chain
-	mkdir shared
-	dwz -m shared/common.debug "${@:2}" prog sibling
-	has_section prog "$1"
-}
-
-compressed() {
-	build_chain
-	objcopy --compress-debug-sections="$1" prog
-	expect_match sections "$2" "$(readelf -tW prog)"
 }
 
 compressed_dwo() {

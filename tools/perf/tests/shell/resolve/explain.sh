@@ -55,6 +55,16 @@ healthy() {
 		"$(<shown)"
 }
 
+in_a_constructor() {
+	build_library libchain.so "$workloads/constructor.c"
+	link_with_library -DROUNDS=1
+	record ./prog
+	[[ $(stacks | names | usual) == *_dl_start* || $(stacks | names | usual) == *_dl_init* ]] ||
+		skip "the loader has no symbols"
+	expect_at_least "percent of stacks that reach their root" 80 \
+		"$(explained '100 * .stacks.reach_root / .samples | floor')"
+}
+
 piped() {
 	build_chain
 	record -o - ./prog | cat >pipe.data
@@ -298,6 +308,7 @@ progress() {
 
 check "a healthy recording: nothing is said" healthy
 check "a pipe" piped
+check "a stack that starts in the loader is whole" in_a_constructor
 check "a missing file" missing
 check "a rebuilt file" rebuilt
 check "a rebuilt file that is in the cache: nothing is said" rebuilt_but_cached

@@ -30,5 +30,14 @@ unwinds() {
 	fi
 }
 
+short_dump() {
+	perf config unwind.style=libunwind
+	build_chain
+	CALL_GRAPH=dwarf,128 record ./prog
+	expect_match "frames before the end of the dump" '^leaf middle( outer)?$' \
+		"$(stacks --no-inline | names | usual)"
+}
+
 for_each_layout unwinds
+check "a short dump ends with a true frame" short_dump
 finish

@@ -20,6 +20,8 @@ static struct code_range frame__function(const struct frame *frame, u64 vaddr)
 		.size = symbol__size(sym),
 		.is_plt = len >= 4 &&
 			  (!strcmp(sym->name + len - 4, "@plt") || !strcmp(sym->name, ".plt")),
+		/* glibc's loader calls the libraries' constructors from there. */
+		.follows_entry = !strcmp(sym->name, "_dl_start_user"),
 	};
 }
 

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "dwarf-file.h"
 #include "lines.h"
 #include "resolve/object/code.h"
 #include "util/dso.h"
@@ -77,7 +78,8 @@ void dso__free_libdw(struct dso *dso)
 		hashmap__free(symbols);
 		dso__resolved(dso)->inlined_symbols = NULL;
 	}
-	dso__free_lines(dso);
+	lines__zdelete(&dso__resolved(dso)->lines);
+	lines__zdelete(&dso__resolved(dso)->whole_lines);
 }
 
 static int find_inlines(struct dso *dso, struct lines *lines, u64 vaddr, struct inline_node *node,
@@ -128,7 +130,7 @@ static bool place_in_module(struct dso *dso, struct lines *lines, u64 *addr)
 	u64 from, to;
 	const char *section = dso__module_section(dso, *addr, &from);
 
-	if (!section || !lines__section_address(lines, section, &to))
+	if (!section || !dwarf_file__section_address(lines__file(lines), section, &to))
 		return false;
 	*addr += to - from;
 	return true;
@@ -151,7 +153,7 @@ int libdw__addr2line(u64 addr, char **file, unsigned int *line_nr, struct dso *d
 	else
 		ret = find_line(lines, addr, file, line_nr);
 	if (lines && lines__are_tiny(lines) && !dso__resolved(dso)->inlined_symbols)
-		dso__free_lines(dso);
+		lines__zdelete(&dso__resolved(dso)->lines);
 	mutex_unlock(dso__lock(dso));
 	return ret;
 }

@@ -94,13 +94,13 @@ static int no_debuginfo(Dwfl_Module *mod __maybe_unused, void **userdata __maybe
 	return -1;
 }
 
-static bool open_relocatable(struct dwarf_file *file)
+static bool open_whole(struct dwarf_file *file)
 {
 	static const Dwfl_Callbacks callbacks = {
 		.find_debuginfo = no_debuginfo,
 		.section_address = dwfl_offline_section_address,
 	};
-	int fd = object_file__fd(file->source);
+	int fd = dwarf_image__whole_fd(file->source);
 	Dwarf_Addr bias;
 
 	file->dwfl = fd < 0 ? NULL : dwfl_begin(&callbacks);
@@ -108,8 +108,11 @@ static bool open_relocatable(struct dwarf_file *file)
 				    NULL;
 	if (!file->module && fd >= 0)
 		close(fd);
-	if (file->module && !dwfl_report_end(file->dwfl, NULL, NULL))
-		file->dwarf = dwfl_module_getdwarf(file->module, &bias);
+	if (!file->module || dwfl_report_end(file->dwfl, NULL, NULL))
+		return false;
+	/* As find_supplementary() does in the other view of the file. */
+	elf__hide_section(dwfl_module_getelf(file->module, &bias), ".gnu_debugaltlink");
+	file->dwarf = dwfl_module_getdwarf(file->module, &bias);
 	return file->dwarf;
 }
 
@@ -172,26 +175,14 @@ struct object_file *dwarf_file__find_supplementary(struct dso *dso, struct objec
 	return source->supplementary;
 }
 
-Dwarf *dwarf_file__open_supplementary(struct dso *dso, struct object_file *source)
-{
-	const char *path;
-	struct object_file *file = dwarf_file__find_supplementary(dso, source, &path);
-	int fd = file ? dwarf_image__whole_fd(file) : -1;
-	Dwarf *dwarf = fd < 0 ? NULL : dwarf_begin(fd, DWARF_C_READ);
-
-	/* libelf has mapped it. */
-	if (fd >= 0)
-		close(fd);
-	return dwarf;
-}
-
-bool dwarf_file__init(struct dwarf_file *file, struct dso *dso, struct object_file *source)
+bool dwarf_file__init(struct dwarf_file *file, struct dso *dso, struct object_file *source,
+		      bool whole)
 {
 	const char *path;
 	struct object_file *supplementary = dwarf_file__find_supplementary(dso, source, &path);
 
 	*file = (struct dwarf_file){ .source = source };
-	if (!(source->e_type == ET_REL ? open_relocatable(file) : open_linked(file))) {
+	if (!(whole || source->e_type == ET_REL ? open_whole(file) : open_linked(file))) {
 		object_file__blame(source, OBJECT_FAULT__BAD_DWARF);
 		dwarf_file__exit(file);
 		return false;
@@ -223,11 +214,12 @@ void dwarf_file__exit(struct dwarf_file *file)
 }
 
 /* Dwfl writes the addresses that it chose for a module into its own section headers. */
-static Elf *placed_elf(const struct dwarf_file *file)
+Elf *dwarf_file__placed_elf(const struct dwarf_file *file)
 {
 	Dwarf_Addr bias;
 
-	return file->module ? dwfl_module_getelf(file->module, &bias) : file->source->elf;
+	return file->source->e_type == ET_REL ? dwfl_module_getelf(file->module, &bias) :
+						file->source->elf;
 }
 
 void dwarf_file__find_functions(const struct dwarf_file *file, u64 limit, struct ranges *functions)
@@ -252,7 +244,7 @@ void dwarf_file__find_functions(const struct dwarf_file *file, u64 limit, struct
 
 void dwarf_file__find_code(const struct dwarf_file *file, struct ranges *code)
 {
-	Elf *elf = placed_elf(file);
+	Elf *elf = dwarf_file__placed_elf(file);
 	GElf_Shdr shdr;
 	Elf_Scn *scn;
 
@@ -265,7 +257,7 @@ void dwarf_file__find_code(const struct dwarf_file *file, struct ranges *code)
 
 bool dwarf_file__section_address(const struct dwarf_file *file, const char *name, u64 *vaddr)
 {
-	Elf *elf = placed_elf(file);
+	Elf *elf = dwarf_file__placed_elf(file);
 	GElf_Shdr shdr;
 	Elf_Scn *scn;
 

@@ -14,7 +14,7 @@ struct object_file;
  * struct dwarf_file - libdw's view of one file.
  * @source: The file that was found.
  * @plain: What libdw reads: @source, or an uncompressed copy that belongs here.
- * @dwfl: Only for a kernel module, whose DWARF must be relocated.
+ * @dwfl: Only for a whole file, and for a kernel module, whose DWARF must be relocated.
  * @supplementary: Its dwz file, if it has one and that was found.
  */
 struct dwarf_file {
@@ -26,16 +26,22 @@ struct dwarf_file {
 	struct dwarf_file *supplementary;
 };
 
-/* Open @source, one of @dso's files. On failure it is blamed, and nothing is left to free. */
-bool dwarf_file__init(struct dwarf_file *file, struct dso *dso, struct object_file *source);
+/**
+ * dwarf_file__init - Open @source, one of @dso's files.
+ * @whole: Also the sections that say where variables are, which can be half of it.
+ *
+ * On failure it is blamed, and nothing is left to free.
+ */
+bool dwarf_file__init(struct dwarf_file *file, struct dso *dso, struct object_file *source,
+		      bool whole);
 void dwarf_file__exit(struct dwarf_file *file);
 
 /* The dwz file of @source, or NULL. @path is set to what @source calls it. */
 struct object_file *dwarf_file__find_supplementary(struct dso *dso, struct object_file *source,
 						   const char **path);
 
-/* All of that file, for dwarf_end() to close. It may outlive @dso. */
-Dwarf *dwarf_file__open_supplementary(struct dso *dso, struct object_file *source);
+/* The file, with the addresses that its DWARF uses in its section headers. */
+Elf *dwarf_file__placed_elf(const struct dwarf_file *file);
 
 /* Add the vaddrs that hold code to @code. */
 void dwarf_file__find_code(const struct dwarf_file *file, struct ranges *code);

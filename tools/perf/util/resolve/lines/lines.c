@@ -98,9 +98,9 @@ static void read_units(struct lines *lines)
 	lines->damaged = ret < 0 || context.damaged;
 }
 
-struct lines *dso__lines(struct dso *dso)
+static struct lines *find_index(struct lines **slot, struct dso *dso, bool whole)
 {
-	struct lines *lines = dso__resolved(dso)->lines;
+	struct lines *lines = *slot;
 	struct object_file *source;
 
 	if (!lines) {
@@ -108,8 +108,8 @@ struct lines *dso__lines(struct dso *dso)
 		lines = source && source->elf ? zalloc(sizeof(*lines)) : NULL;
 		if (!lines)
 			return NULL;
-		dso__resolved(dso)->lines = lines;
-		if (dwarf_file__init(&lines->file, dso, source)) {
+		*slot = lines;
+		if (dwarf_file__init(&lines->file, dso, source, whole)) {
 			dwarf_file__find_code(&lines->file, &lines->code);
 			read_units(lines);
 		}
@@ -118,9 +118,19 @@ struct lines *dso__lines(struct dso *dso)
 	return lines->file.dwarf ? lines : NULL;
 }
 
-void dso__free_lines(struct dso *dso)
+struct lines *dso__lines(struct dso *dso)
 {
-	struct lines *lines = dso__resolved(dso)->lines;
+	return find_index(&dso__resolved(dso)->lines, dso, /*whole=*/false);
+}
+
+struct lines *dso__whole_lines(struct dso *dso)
+{
+	return find_index(&dso__resolved(dso)->whole_lines, dso, /*whole=*/true);
+}
+
+void lines__zdelete(struct lines **slot)
+{
+	struct lines *lines = *slot;
 
 	if (!lines)
 		return;
@@ -134,7 +144,7 @@ void dso__free_lines(struct dso *dso)
 	ranges__exit(&lines->functions);
 	split_package__exit(&lines->package);
 	dwarf_file__exit(&lines->file);
-	zfree(&dso__resolved(dso)->lines);
+	zfree(slot);
 }
 
 bool lines__are_tiny(const struct lines *lines)
@@ -142,9 +152,9 @@ bool lines__are_tiny(const struct lines *lines)
 	return lines->file.source->size <= TINY_FILE_SIZE;
 }
 
-bool lines__section_address(const struct lines *lines, const char *name, u64 *vaddr)
+const struct dwarf_file *lines__file(const struct lines *lines)
 {
-	return dwarf_file__section_address(&lines->file, name, vaddr);
+	return &lines->file;
 }
 
 static bool unit__lines(struct lines *lines, struct unit *unit, Dwarf_Lines **rows, size_t *nr)
@@ -225,24 +235,32 @@ int lines__find(struct lines *lines, u64 vaddr, const char **file, unsigned int 
 	return unit && unit__find_line(lines, unit, vaddr, file, line) ? 1 : nothing(lines, unit);
 }
 
-static struct scope *unit__function_at(struct lines *lines, struct unit *unit, u64 vaddr)
+static struct scope *unit__functions(struct lines *lines, struct unit *unit)
 {
-	if (!unit->opened) {
-		unit->opened = true;
-		unit->functions.die = unit->die;
-		if (unit->is_skeleton) {
-			Dwarf_Die die;
+	struct scope *root = &unit->functions;
 
-			/* Without the other half, the skeleton may still list inlined calls. */
-			if (split_unit__init(&unit->split, &die, &lines->package, lines->dso,
-					     &lines->file, &unit->die)) {
-				unit->functions.die = die;
-				if (dwarf_lowpc(&unit->die, &unit->context.base))
-					unit->context.base = 0;
-			}
-		}
-	}
-	return scope__function_at(&unit->functions, &unit->context, vaddr);
+	/* Without the other half, the skeleton may still list inlined calls. */
+	if (!unit->opened &&
+	    !(unit->is_skeleton && split_unit__init(&unit->split, &root->die, &lines->package,
+						    lines->dso, &lines->file, &unit->die)))
+		root->die = unit->die;
+	unit->opened = true;
+	return root;
+}
+
+bool lines__unit(struct lines *lines, size_t idx, Dwarf_Die *die)
+{
+	if (idx >= lines->nr_units)
+		return false;
+	*die = unit__functions(lines, &lines->units[idx])->die;
+	return true;
+}
+
+bool lines__unit_at(struct lines *lines, u64 vaddr, Dwarf_Die *die)
+{
+	struct unit *unit = unit_at(lines, vaddr);
+
+	return unit && lines__unit(lines, unit - lines->units, die);
 }
 
 /* Move @die to the abstract instance or the declaration that it completes. */
@@ -304,7 +322,9 @@ static bool is_too_deep(struct scope *scope, struct scope_context *context, int 
 int lines__frames(struct lines *lines, u64 vaddr, bool with_lines, struct source_frame *frames)
 {
 	struct unit *unit = unit_at(lines, vaddr);
-	struct scope *scope = unit ? unit__function_at(lines, unit, vaddr) : NULL;
+	struct scope *scope =
+		unit ? scope__function_at(unit__functions(lines, unit), &unit->context, vaddr) :
+		       NULL;
 	unsigned int line = 0;
 	const char *file = NULL;
 	int nr = 0;

@@ -2,10 +2,12 @@
 #ifndef __PERF_RESOLVE_LINES_H
 #define __PERF_RESOLVE_LINES_H
 
+#include <elfutils/libdw.h>
 #include <linux/types.h>
 #include <stdbool.h>
 
 struct dso;
+struct dwarf_file;
 struct lines;
 
 /*
@@ -36,13 +38,21 @@ struct source_frame {
  * Return: NULL if it has none that libdw can open.
  */
 struct lines *dso__lines(struct dso *dso);
-void dso__free_lines(struct dso *dso);
+
+/* A second index, whose file also has the places of variables. whole.h is its user. */
+struct lines *dso__whole_lines(struct dso *dso);
+
+/* Free the index in @slot, a field of struct dso_resolved. */
+void lines__zdelete(struct lines **slot);
 
 /* Whether the index is cheaper to make again than to keep. A JIT has thousands of such. */
 bool lines__are_tiny(const struct lines *lines);
 
-/* The vaddr of section @name. In a module, that is where the index has placed it. */
-bool lines__section_address(const struct lines *lines, const char *name, u64 *vaddr);
+const struct dwarf_file *lines__file(const struct lines *lines);
+
+/* The DIE of the @idx-th compilation unit, or of the one at @vaddr. For a skeleton, its other half. */
+bool lines__unit(struct lines *lines, size_t idx, Dwarf_Die *die);
+bool lines__unit_at(struct lines *lines, u64 vaddr, Dwarf_Die *die);
 
 /**
  * lines__find - The innermost source line of @vaddr.

@@ -27,7 +27,7 @@ static bool is_live(struct scope_context *context, Dwarf_Die *die, u64 start, u6
 int scope_context__add_ranges(struct scope_context *context, Dwarf_Die *die, struct ranges *ranges,
 			      u32 value)
 {
-	Dwarf_Addr base = 0, start, end;
+	Dwarf_Addr base, start, end;
 	ptrdiff_t pos = 0;
 	int nr = 0;
 
@@ -36,10 +36,6 @@ int scope_context__add_ranges(struct scope_context *context, Dwarf_Die *die, str
 		return 0;
 
 	while ((pos = dwarf_ranges(die, pos, &base, &start, &end)) > 0) {
-		if (context->base && !base && dwarf_hasattr(die, DW_AT_ranges)) {
-			start += context->base;
-			end += context->base;
-		}
 		if (start < end && is_live(context, die, start, end) &&
 		    !ranges__add(ranges, start, end, value))
 			nr++;

@@ -15,14 +15,12 @@
  * @functions: Set if gold linked the file. It leaves each function of a discarded
  *             section at its offset in that, so below @dead_end a function
  *             counts only if it is one of these.
- * @base: The base of range lists in a split unit, which libdw cannot see.
  * @damaged: Set when a DIE cannot be decoded.
  */
 struct scope_context {
 	const struct ranges *code;
 	u64 dead_end;
 	const struct ranges *functions;
-	u64 base;
 	bool damaged;
 };
 

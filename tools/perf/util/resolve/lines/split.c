@@ -4,23 +4,26 @@
 #include <dwarf.h>
 #include <inttypes.h>
 #include <linux/kernel.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "package.h"
 #include "resolve/object/dwarf-image.h"
 #include "resolve/object/elf-file.h"
+#include "resolve/object/elf-writer.h"
 #include "resolve/object/object.h"
+#include "skeleton.h"
 #include "util/path.h"
 #include "util/util.h"
-
-#define INDEX_HEADER_SIZE 16
 
 /* The sections of a split unit, with their columns in a package's index (DWARF 5, 7.3.5.3). */
 static const struct {
 	const char *name;
 	u32 column;
 } unit_sections[] = {
-	{ ".debug_info.dwo", 1 },     { ".debug_abbrev.dwo", 3 }, { ".debug_str_offsets.dwo", 6 },
-	{ ".debug_rnglists.dwo", 8 }, { ".debug_str.dwo", 0 },
+	{ ".debug_info.dwo", 1 },     { ".debug_abbrev.dwo", 3 },   { ".debug_loc.dwo", 5 },
+	{ ".debug_loclists.dwo", 5 }, { ".debug_rnglists.dwo", 8 }, { ".debug_str_offsets.dwo", 6 },
+	{ ".debug_str.dwo", 0 },
 };
 
 struct request {
@@ -28,126 +31,11 @@ struct request {
 	struct split_package *package;
 	const struct dwarf_file *binary;
 	Dwarf_Die *skeleton;
+	Dwarf_Half version;
 	u64 id;
 	struct dwarf_file *split;
 	Dwarf_Die *die;
 };
-
-/* The fields of a package's .debug_cu_index. Reading past its end gives 0. */
-struct unit_index {
-	const Elf_Data *data;
-	bool big_endian;
-	u64 nr_columns, nr_units, nr_slots;
-};
-
-static u64 index_field(const struct unit_index *index, u64 offset, size_t size)
-{
-	if (offset + size > index->data->d_size)
-		return 0;
-	return read_uint(index->data->d_buf + offset, size, index->big_endian);
-}
-
-/* The row of unit @id, counted from 1, or 0. */
-static u64 unit_index__row(const struct unit_index *index, u64 id)
-{
-	u64 mask = index->nr_slots - 1, slot = id & mask;
-
-	for (u64 tries = 0; tries < index->nr_slots; tries++) {
-		u64 row = index_field(index, INDEX_HEADER_SIZE + index->nr_slots * 8 + slot * 4, 4);
-
-		if (!row || index_field(index, INDEX_HEADER_SIZE + slot * 8, 8) == id)
-			return row;
-		slot = (slot + ((id >> 32 & mask) | 1)) & mask;
-	}
-	return 0;
-}
-
-/* Narrow @section to the share of the unit in @row. */
-static bool unit_index__cut(const struct unit_index *index, u64 row, u32 column_id,
-			    struct dwarf_section *section)
-{
-	u64 ids = INDEX_HEADER_SIZE + index->nr_slots * 12, row_size = index->nr_columns * 4;
-
-	for (u64 column = 0; column < row_size && ids + column < index->data->d_size; column += 4) {
-		u64 offset = index_field(index, ids + row * row_size + column, 4);
-		u64 size = index_field(index, ids + (index->nr_units + row) * row_size + column, 4);
-
-		if (index_field(index, ids + column, 4) != column_id)
-			continue;
-		if (offset + size > section->size)
-			return false;
-		section->data += offset;
-		section->size = size;
-		return size;
-	}
-	return false;
-}
-
-/* The binary's section @from, from the unit's base on, under the name @name. */
-static bool skeleton_share(const struct request *request, const char *from, const char *name,
-			   Dwarf_Word base, Dwarf_Word limit, struct dwarf_section *section)
-{
-	Elf_Data *data = elf__section_bytes(dwarf_getelf(request->binary->dwarf), from);
-
-	if (!data || base >= data->d_size)
-		return false;
-	*section = (struct dwarf_section){
-		.name = name,
-		.data = data->d_buf + base,
-		.size = min_t(u64, data->d_size - base, limit),
-	};
-	return true;
-}
-
-static Dwarf_Word skeleton_value(const struct request *request, int name, int gnu_name)
-{
-	Dwarf_Attribute attr;
-	Dwarf_Word value;
-
-	if (!dwarf_attr(request->skeleton, name, &attr) &&
-	    !dwarf_attr(request->skeleton, gnu_name, &attr))
-		return 0;
-	return dwarf_formudata(&attr, &value) ? 0 : value;
-}
-
-/*
- * The address and range tables do not say where a unit's share ends. Nothing
- * in real code comes near this many bytes of them for each byte of DIEs.
- */
-#define MAX_TABLE_RATIO 32
-
-static size_t add_skeleton_shares(const struct request *request, struct dwarf_section *sections,
-				  size_t info_size)
-{
-	Dwarf_Word limit = (u64)info_size * MAX_TABLE_RATIO;
-	size_t nr = 0;
-
-	nr += skeleton_share(request, ".debug_addr", ".debug_addr.dwo",
-			     skeleton_value(request, DW_AT_addr_base, DW_AT_GNU_addr_base), limit,
-			     &sections[nr]);
-	nr += skeleton_share(request, ".debug_ranges", ".debug_ranges.dwo",
-			     skeleton_value(request, DW_AT_GNU_ranges_base, DW_AT_GNU_ranges_base),
-			     limit, &sections[nr]);
-	return nr;
-}
-
-static enum object_fault find_unit(struct request *request)
-{
-	enum object_fault fault = OBJECT_FAULT__BAD_DWARF;
-	Dwarf_CU *cu = NULL;
-	u8 type;
-	u64 id;
-
-	while (!dwarf_get_units(request->split->dwarf, cu, &cu, NULL, &type, request->die, NULL)) {
-		if (type != DW_UT_split_compile ||
-		    dwarf_cu_info(cu, NULL, NULL, NULL, NULL, &id, NULL, NULL))
-			continue;
-		if (id == request->id)
-			return OBJECT_FAULT__NONE;
-		fault = OBJECT_FAULT__UNIT_ID;
-	}
-	return fault;
-}
 
 /* gcc gives each type unit a section of this name too. The compile unit's is the last. */
 static void hide_type_units(Elf *elf)
@@ -168,62 +56,49 @@ static void hide_type_units(Elf *elf)
 	}
 }
 
-/* Make @image's section of that name @bytes, which are not copied and must outlive it. */
-static void lend_section(struct object_file *image, const struct dwarf_section *bytes)
+/* Just the unit, and plain. @share is set if @file is a package. */
+static struct object_file *cut_unit(const struct request *request, struct object_file *file,
+				    const struct package_unit *share)
 {
-	GElf_Shdr shdr;
-	Elf_Scn *scn = elf__section(image->elf, bytes->name, &shdr);
-	Elf_Data *views[] = { elf_rawdata(scn, NULL), elf_getdata(scn, NULL) };
-
-	for (size_t i = 0; i < ARRAY_SIZE(views); i++) {
-		if (views[i]) {
-			views[i]->d_buf = (void *)bytes->data;
-			views[i]->d_size = bytes->size;
-		}
-	}
-}
-
-/* @index and @row are set if @file is a package. Return: why it cannot be opened. */
-static enum object_fault open_unit(struct request *request, struct object_file *file,
-				   const struct unit_index *index, u64 row)
-{
-	struct dwarf_section sections[ARRAY_SIZE(unit_sections) + 2], strings = {};
-	struct dwarf_file *split = request->split;
-	enum object_fault fault;
+	struct elf_writer strings = { .format.big_endian = file->big_endian };
+	struct dwarf_section sections[ARRAY_SIZE(unit_sections)];
+	struct object_file *image;
 	size_t nr = 0;
 
-	if (!index)
+	if (!share)
 		hide_type_units(file->elf);
 	for (size_t i = 0; i < ARRAY_SIZE(unit_sections); i++) {
 		nr += dwarf_section__init(&sections[nr], file, unit_sections[i].name) &&
-		      (!index || !unit_sections[i].column ||
-		       unit_index__cut(index, row, unit_sections[i].column, &sections[nr]));
+		      (!share || !unit_sections[i].column ||
+		       package_unit__cut(share, unit_sections[i].column, &sections[nr]));
 		if (!nr)
-			return OBJECT_FAULT__BAD_DWARF;
+			return NULL;
 	}
-	/* All the units of a package share its strings, so none gets a copy. */
-	if (index && !strcmp(sections[nr - 1].name, ".debug_str.dwo") && sections[nr - 1].size) {
-		strings = sections[nr - 1];
-		sections[nr - 1].size = 1;
-	}
-	nr += add_skeleton_shares(request, &sections[nr], sections[0].size);
+	if (share && nr > 2 && !strcmp(sections[nr - 2].name, ".debug_str_offsets.dwo"))
+		package__cut_strings(&sections[nr - 1], &sections[nr - 2], request->version >= 5,
+				     &strings);
+	image = dwarf_image__new(file, sections, nr);
+	free(strings.data);
+	return image;
+}
 
-	*split = (struct dwarf_file){ .plain = dwarf_image__new(file, sections, nr) };
-	if (split->plain && split->plain->elf) {
-		if (strings.size)
-			lend_section(split->plain, &strings);
-		split->dwarf = dwarf_begin_elf(split->plain->elf, DWARF_C_READ, NULL);
-	}
-	fault = split->dwarf ? find_unit(request) : OBJECT_FAULT__BAD_DWARF;
-	if (fault)
-		dwarf_file__exit(split);
+/* Return: why it cannot be opened. */
+static enum object_fault open_unit(struct request *request, struct object_file *file,
+				   const struct package_unit *share)
+{
+	struct object_file *image = cut_unit(request, file, share);
+	enum object_fault fault = OBJECT_FAULT__BAD_DWARF;
+
+	if (image && image->elf)
+		fault = skeleton__join(request->skeleton, image, request->split, request->die);
+	object_file__delete(image);
 	return fault;
 }
 
 static bool take_dwo(struct object_file *file, void *arg)
 {
 	struct request *request = arg;
-	enum object_fault fault = file->elf ? open_unit(request, file, NULL, 0) :
+	enum object_fault fault = file->elf ? open_unit(request, file, NULL) :
 					      OBJECT_FAULT__NOT_ELF;
 
 	if (fault || file->fault) {
@@ -292,30 +167,19 @@ static bool find_in_package(struct request *request)
 {
 	struct split_package *package = request->package;
 	struct dso *dso = request->dso;
-	struct unit_index index = {};
+	struct package_unit share;
 	enum object_fault fault;
 	char name[PATH_MAX];
-	u64 row;
 
 	if (!package->tried) {
 		scnprintf(name, sizeof(name), "%s.dwp", perf_basename(dso__long_name(dso)));
 		dso__find_beside(dso, request->binary->source, name, take_package, request);
 		package->tried = true;
 	}
-	index.data = package->plain ? elf__section_bytes(package->plain->elf, ".debug_cu_index") :
-				      NULL;
-	if (!index.data)
-		return false;
-
-	index.big_endian = package->plain->big_endian;
-	index.nr_columns = index_field(&index, 4, 4);
-	index.nr_units = index_field(&index, 8, 4);
-	index.nr_slots = min_t(u64, index_field(&index, 12, 4), index.data->d_size);
-	row = unit_index__row(&index, request->id);
 	/* A package may leave out some units. */
-	if (!row)
+	if (!package->plain || !package_unit__init(&share, package->plain, request->id))
 		return false;
-	fault = open_unit(request, package->plain, &index, row);
+	fault = open_unit(request, package->plain, &share);
 	if (fault)
 		object_file__blame(package->source, fault);
 	return !fault;
@@ -333,7 +197,8 @@ bool split_unit__init(struct dwarf_file *split, Dwarf_Die *die, struct split_pac
 		.die = die,
 	};
 
-	if (dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, NULL, &request.id, NULL, NULL))
+	if (dwarf_cu_info(skeleton->cu, &request.version, NULL, NULL, NULL, &request.id, NULL,
+			  NULL))
 		return false;
 	return find_in_package(&request) ||
 	       skeleton__find_dwo(skeleton, dso, binary->source, take_dwo, &request);

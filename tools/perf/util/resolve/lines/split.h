@@ -7,8 +7,8 @@
 /*
  * With -gsplit-dwarf the binary has a skeleton of each unit, and its functions
  * are in a .dwo file or a .dwp package. libdw looks for those in too few places
- * and, before 0.191, cannot read a package. So each unit's share is cut out and
- * joined with the skeleton's address tables, into a file that stands alone.
+ * and, before 0.191, cannot read a package. So the file is found here, and each
+ * unit's share is cut out of it and joined with its skeleton.
  */
 
 /* The binary's package, which is looked for once. Zeroed, it is ready. @source is the dso's. */

@@ -110,7 +110,7 @@ static void entry__add_dwo_files(struct entry *entry, struct object_file *source
 
 	/* Skeletons need this section, and opening DWARF can mean inflating all of it. */
 	if (!dwarf_section__init(&section, source, ".debug_addr") ||
-	    !dwarf_file__init(&file, entry->dso, source))
+	    !dwarf_file__init(&file, entry->dso, source, /*whole=*/false))
 		return;
 	while (!dwarf_get_units(file.dwarf, cu, &cu, NULL, &type, &die, NULL)) {
 		if (type == DW_UT_skeleton &&

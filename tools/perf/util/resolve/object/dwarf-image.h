@@ -27,6 +27,12 @@ struct dwarf_section {
 	size_t size;
 };
 
+static inline struct dwarf_section dwarf_section__plain(const char *name, const void *data,
+							size_t size)
+{
+	return (struct dwarf_section){ .name = name, .data = data, .size = size };
+}
+
 /* Describe @file's section @name, which may be compressed. False if it has none. */
 bool dwarf_section__init(struct dwarf_section *section, struct object_file *file, const char *name);
 

@@ -10,6 +10,7 @@
 #include "elf-file.h"
 #include "elf-symbols.h"
 #include "module-map.h"
+#include "module.h"
 #include "object.h"
 #include "plt.h"
 #include "symbol-index.h"
@@ -43,17 +44,17 @@ struct section {
 static void place_module_section(struct section *section, const char *name,
 				 const struct elf_layout *layout)
 {
-	section->loaded = false;
-	for (size_t i = 0; i < layout->nr && !section->loaded; i++) {
-		const struct elf_segment *segment = &layout->segments[i];
+	const struct elf_segment *segment = elf_layout__section(layout, name);
 
-		section->loaded = segment->section && !strcmp(segment->section, name);
+	section->loaded = segment;
+	if (segment)
 		section->file_offset = segment->file_offset;
-	}
 }
 
-static struct section *read_sections(const struct elf_index *index, Elf *elf, size_t *nr)
+static struct section *read_sections(const struct elf_index *index, const struct object_file *file,
+				     const struct object_file *image, size_t *nr)
 {
+	Elf *elf = file->elf;
 	struct section *sections;
 	GElf_Shdr shdr;
 	Elf_Scn *scn;
@@ -70,12 +71,13 @@ static struct section *read_sections(const struct elf_index *index, Elf *elf, si
 
 		*section = (struct section){
 			.end = shdr.sh_addr + shdr.sh_size,
-			.file_offset = shdr.sh_offset,
 			.loaded = shdr.sh_flags & SHF_ALLOC,
 			.takes_labels = elf_section__takes_labels(name),
 		};
 		if (index->is_module)
 			place_module_section(section, name, index->layout);
+		else if (file->e_type == ET_REL)
+			section->file_offset = module__section_offset(image, elf, scn);
 	}
 	return sections;
 }
@@ -92,7 +94,7 @@ static int add_table(struct elf_index *index, enum source source, struct object_
 
 	if (table->nr > ENTRY_MASK)
 		return -E2BIG;
-	sections = read_sections(index, file->elf, &nr_sections);
+	sections = read_sections(index, file, image, &nr_sections);
 	if (!sections)
 		return -ENOMEM;
 	if (!image || file->e_machine != EM_PPC64 || file->e_type == ET_REL ||

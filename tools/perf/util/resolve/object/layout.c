@@ -114,6 +114,15 @@ const struct elf_segment *elf_layout__at_vaddr(const struct elf_layout *layout, 
 	return NULL;
 }
 
+const struct elf_segment *elf_layout__section(const struct elf_layout *layout, const char *name)
+{
+	for (size_t i = 0; i < layout->nr; i++) {
+		if (layout->segments[i].section && !strcmp(layout->segments[i].section, name))
+			return &layout->segments[i];
+	}
+	return NULL;
+}
+
 bool elf_layout__vaddr(const struct elf_layout *layout, u64 file_offset, u64 *vaddr)
 {
 	const struct elf_segment *segment = elf_layout__at_offset(layout, file_offset);

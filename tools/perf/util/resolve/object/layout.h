@@ -52,6 +52,9 @@ void elf_layout__exit(struct elf_layout *layout);
 const struct elf_segment *elf_layout__at_offset(const struct elf_layout *layout, u64 file_offset);
 const struct elf_segment *elf_layout__at_vaddr(const struct elf_layout *layout, u64 vaddr);
 
+/* The segment of a module's section @name, or NULL. */
+const struct elf_segment *elf_layout__section(const struct elf_layout *layout, const char *name);
+
 /**
  * elf_layout__vaddr - The vaddr at which a file offset is loaded.
  * @layout: The runtime file's layout. A debug file's offsets mean nothing.

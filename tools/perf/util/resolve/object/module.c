@@ -85,3 +85,15 @@ bool module__layout(struct object_file *file, struct elf_layout *layout)
 	past_file = max_t(u64, file->size, vaddr);
 	return !elf_layout__add(layout, past_file + vaddr, vaddr, 0, max_stubs_size(file), true);
 }
+
+u64 module__section_offset(const struct object_file *image, Elf *elf, Elf_Scn *scn)
+{
+	GElf_Shdr shdr;
+
+	if (gelf_getshdr(scn, &shdr) &&
+	    (shdr.sh_type != SHT_NOBITS ||
+	     (image && image->elf &&
+	      elf__section(image->elf, elf__section_name(elf, &shdr), &shdr))))
+		return shdr.sh_offset;
+	return (u64)elf_ndxscn(scn) << 32;
+}

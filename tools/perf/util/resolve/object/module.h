@@ -19,12 +19,23 @@ struct object_file;
 #define MODULE_STUBS_SUFFIX ".stubs"
 
 #ifdef HAVE_LIBELF_SUPPORT
+#include <libelf.h>
+
 /**
  * module__layout - Fill empty @layout for module @file, which may be a debug file.
  *
  * Return: false if the file does not show where all its code goes.
  */
 bool module__layout(struct object_file *file, struct elf_layout *layout);
+
+/**
+ * module__section_offset - The file offset of a section of a module that is not loaded.
+ * @image: The module, or NULL.
+ * @scn: A section of @elf, which is the module or its debug file.
+ *
+ * A debug file gives all its sections of code one offset. Without @image, they are made up.
+ */
+u64 module__section_offset(const struct object_file *image, Elf *elf, Elf_Scn *scn);
 #else
 static inline bool module__layout(struct object_file *file __maybe_unused,
 				  struct elf_layout *layout __maybe_unused)

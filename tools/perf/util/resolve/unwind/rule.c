@@ -51,8 +51,8 @@ static bool unwind_rule__equal(long key_a, long key_b, void *ctx __maybe_unused)
 	const struct unwind_rule *a = (void *)key_a, *b = (void *)key_b;
 	bool equal = a->preserved == b->preserved && a->source == b->source &&
 		     a->outermost == b->outermost && a->signal_frame == b->signal_frame &&
-		     a->sp_inexact == b->sp_inexact && a->nr_regs == b->nr_regs &&
-		     reg_rule__equal(&a->cfa, &b->cfa);
+		     a->sp_inexact == b->sp_inexact && a->tentative == b->tentative &&
+		     a->nr_regs == b->nr_regs && reg_rule__equal(&a->cfa, &b->cfa);
 
 	for (int i = 0; equal && i < a->nr_regs; i++)
 		equal = reg_rule__equal(&a->regs[i], &b->regs[i]);

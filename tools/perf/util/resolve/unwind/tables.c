@@ -350,7 +350,8 @@ static bool rule_from_code(const struct unwind_tables *tables, const struct unwi
 	const u8 *code;
 
 	/* The kernel enters a program here, and some loaders' entry code has no CFI to say so. */
-	if (function->size && function->vaddr == (image->e_entry & ~abi->pc_flags) &&
+	if (function->size &&
+	    (function->vaddr == (image->e_entry & ~abi->pc_flags) || function->follows_entry) &&
 	    !function->is_plt && can_be_started(image)) {
 		*rule = (struct unwind_rule){ .source = RULE_SOURCE__PROLOGUE, .outermost = true };
 		return true;

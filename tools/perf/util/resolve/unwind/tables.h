@@ -9,11 +9,13 @@ struct dso;
 /**
  * struct code_range - The function or stub around an address, as its symbol gives it.
  * @size: 0 if there is no symbol.
+ * @follows_entry: The code at the file's entry point runs on into it.
  */
 struct code_range {
 	u64 vaddr;
 	u64 size;
 	bool is_plt;
+	bool follows_entry;
 };
 
 /**
