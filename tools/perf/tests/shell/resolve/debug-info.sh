@@ -107,6 +107,12 @@ stale_dwo_is_not_used() {
 	expect_stack "$bare_chain $from_main"
 }
 
+# In the table of files, this name and what follows read as "DW_LNE_set_address 0".
+file_named_like_an_opcode() {
+	printf '%s\n' '#line 1 "\005\002"' '__attribute__((used)) static void odd(void) {}' >odd.h
+	build_chain -m32 -gdwarf-4 -fno-toplevel-reorder -include odd.h
+}
+
 # Two units have leaf(), from different lines. The linker keeps the first.
 inline_function_twice() {
 	local unit
@@ -156,6 +162,7 @@ for ld in bfd gold lld mold; do
 done
 check "the same with DWARF 4" resolves discarded bfd -gdwarf-4
 check "gold --gc-sections discards a section of many functions" resolves discarded_by_gold
+check "a file name that looks like an opcode" resolves file_named_like_an_opcode
 check "type units in a .dwo file" resolves type_units
 check "dwz shares only strings" resolves dwz_strings
 check "functions named f, g and h are not types" short_names

@@ -270,6 +270,33 @@ bool dwarf_file__section_address(const struct dwarf_file *file, const char *name
 	return false;
 }
 
+/* The opcodes of the line table at @offset, which end at @end (DWARF 5, section 6.2.4). */
+static u8 *line_program(const Elf_Data *lines, u64 offset, bool big_endian, u8 **end)
+{
+	const size_t longest_start = 24;
+	u8 *pos = lines->d_buf;
+	size_t width = sizeof(u32);
+	u64 size;
+
+	if (offset > lines->d_size || lines->d_size - offset < longest_start)
+		return NULL;
+	*end = pos + lines->d_size;
+	pos += offset;
+	if (read_uint(pos, width, big_endian) == DWARF3_LENGTH_64_BIT) {
+		pos += width;
+		width = sizeof(u64);
+	}
+	size = read_uint(pos, width, big_endian);
+	pos += width;
+	*end = pos + min(size, (u64)(*end - pos));
+
+	/* The version and, from 5 on, the sizes of an address and of a segment selector. */
+	pos += read_uint(pos, sizeof(u16), big_endian) >= 5 ? 4 : 2;
+	size = read_uint(pos, width, big_endian);
+	pos += width;
+	return pos < *end && size < (u64)(*end - pos) ? pos + size : NULL;
+}
+
 /*
  * libdw sorts all of a unit's rows by address and forgets their sequences, so
  * rows that start at 0 end up among those of live code. No run of valid opcodes
@@ -283,21 +310,12 @@ void dwarf_file__drop_discarded_lines(struct dwarf_file *file, Dwarf_Die *unit)
 	Dwarf_Attribute attr;
 	Dwarf_Word offset;
 	u8 *pos, *end;
-	u64 size;
 
-	if (!lines || dwarf_formudata(dwarf_attr(unit, DW_AT_stmt_list, &attr), &offset) ||
-	    offset > lines->d_size || lines->d_size - offset < 12)
+	if (!lines || dwarf_formudata(dwarf_attr(unit, DW_AT_stmt_list, &attr), &offset))
 		return;
 
-	pos = lines->d_buf + offset + sizeof(u32);
-	size = read_uint(pos - sizeof(u32), sizeof(u32), file->source->big_endian);
-	if (size == DWARF3_LENGTH_64_BIT) {
-		size = read_uint(pos, sizeof(u64), file->source->big_endian);
-		pos += sizeof(u64);
-	}
-	end = pos + min_t(u64, size, lines->d_size - (pos - (u8 *)lines->d_buf));
-
-	while ((pos = memmem(pos, end - pos, pattern, 3 + word))) {
+	pos = line_program(lines, offset, file->source->big_endian, &end);
+	while (pos && (pos = memmem(pos, end - pos, pattern, 3 + word))) {
 		pos += 3;
 		pos[file->source->big_endian ? 0 : word - 1] = 0xfe;
 	}
