@@ -50,7 +50,7 @@ write_control() {
 		Maintainer: ${DEBFULLNAME:-$package} <${DEBEMAIL:-$package@localhost}>
 		Installed-Size: $(du -sk --apparent-size "$root/usr" | cut -f 1)
 		Depends: $depends
-		Recommends: binutils, bzip2, man-db, python3
+		Recommends: binutils, bzip2, libdebuginfod1, man-db, python3
 		Section: devel
 		Priority: optional
 		Description: Linux perf with exact symbols, source lines and call stacks

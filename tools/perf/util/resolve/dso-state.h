@@ -5,6 +5,8 @@
 #include <linux/types.h>
 #include <stdbool.h>
 
+#include "set.h"
+
 /**
  * struct dso_resolved - What the resolver keeps for one dso.
  * @perf_map: Where the symbols of anonymous code are. It belongs to the machine.
@@ -12,7 +14,7 @@
  * @symbols_pending: @symbol_index has symbols that the dso's tree lacks.
  * @symbols_generation: Counts changes to the tree, which outdate @frames.
  *
- * Each part is private to the file that makes it, and NULL until it is needed.
+ * Each part is private to the file that makes it, and empty until it is needed.
  * None belongs to a process, so fork, exec and dlclose flush nothing.
  */
 struct dso_resolved {
@@ -20,9 +22,9 @@ struct dso_resolved {
 	struct symbol_index *symbol_index;
 	struct lines *lines;
 	struct lines *whole_lines;
-	struct hashmap *inlined_symbols;
+	struct set inlined_symbols;
 	struct unwind_tables *unwind_tables;
-	struct frames *frames;
+	struct set frames;
 	struct jit_file *perf_map;
 	struct jit_source *jitdump;
 	u32 symbols_generation;

@@ -1,92 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "frame.h"
 
-#include <linux/hash.h>
-#include <linux/string.h>
-#include <linux/zalloc.h>
-#include <stdlib.h>
-
 #include "util/callchain.h"
 #include "util/dso.h"
 #include "util/map.h"
 #include "util/srcline.h"
 #include "util/symbol.h"
 
-#define FIRST_TABLE_BITS 2
-
-struct slot {
-	u64 file_offset;
-	struct frame *frame;
-};
-
-/* A hash table with linear probing, at most half full. */
-struct frames {
-	size_t nr;
-	unsigned int bits;
-	struct slot slots[];
-};
-
-static struct slot *frames__slot(struct frames *frames, u64 file_offset)
-{
-	size_t mask = (1UL << frames->bits) - 1, i = hash_64(file_offset, frames->bits);
-
-	while (frames->slots[i].frame && frames->slots[i].file_offset != file_offset)
-		i = (i + 1) & mask;
-	return &frames->slots[i];
-}
-
-static struct frames *frames__grow(struct frames *old)
-{
-	unsigned int bits = old ? old->bits + 1 : FIRST_TABLE_BITS;
-	struct frames *frames = zalloc(sizeof(*frames) + (sizeof(struct slot) << bits));
-
-	if (!frames)
-		return NULL;
-	frames->bits = bits;
-	for (size_t i = 0; old && i < 1UL << old->bits; i++) {
-		if (old->slots[i].frame) {
-			*frames__slot(frames, old->slots[i].file_offset) = old->slots[i];
-			frames->nr++;
-		}
-	}
-	free(old);
-	return frames;
-}
-
-static struct frame *add_frame(struct dso_resolved *resolved, u64 file_offset)
-{
-	struct frames *frames = resolved->frames;
-	struct frame *frame;
-
-	if (!frames || 2 * frames->nr >= 1UL << frames->bits) {
-		frames = frames__grow(frames);
-		if (!frames)
-			return NULL;
-		resolved->frames = frames;
-	}
-
-	frame = zalloc(sizeof(*frame));
-	if (frame) {
-		frame->file_offset = file_offset;
-		*frames__slot(frames, file_offset) = (struct slot){ file_offset, frame };
-		frames->nr++;
-	}
-	return frame;
-}
-
 struct frame *map__frame(struct map *map, u64 file_offset)
 {
 	struct dso_resolved *resolved = dso__resolved(map__dso(map));
-	struct frame *frame =
-		resolved->frames ? frames__slot(resolved->frames, file_offset)->frame : NULL;
+	struct frame *frame = set__find(&resolved->frames, file_offset, NULL, NULL);
 
 	if (frame__is_current(frame, map__dso(map)))
 		return frame;
 
-	frame = frame ?: add_frame(resolved, file_offset);
+	frame = frame ?:
+			set__add_copy(&resolved->frames, file_offset,
+				      &(struct frame){ .file_offset = file_offset },
+				      sizeof(*frame));
 	if (frame) {
 		frame->sym = map__find_symbol(map, file_offset);
 		frame->symbols_generation = resolved->symbols_generation;
+		frame->printed = 0;
 	}
 	return frame;
 }
@@ -124,21 +60,16 @@ const char *frame__srcline(struct frame *frame, struct map *map)
 	return frame->srcline;
 }
 
-static void frame__delete(struct frame *frame)
+static void frame__exit(void *item)
 {
-	if (!frame)
-		return;
+	struct frame *frame = item;
+
 	inline_node__delete(frame->inlines);
 	zfree_srcline(&frame->key_srcline);
 	zfree_srcline(&frame->srcline);
-	free(frame);
 }
 
 void dso__free_frames(struct dso *dso)
 {
-	struct frames *frames = dso__resolved(dso)->frames;
-
-	for (size_t i = 0; frames && i < 1UL << frames->bits; i++)
-		frame__delete(frames->slots[i].frame);
-	zfree(&dso__resolved(dso)->frames);
+	set__exit(&dso__resolved(dso)->frames, frame__exit);
 }

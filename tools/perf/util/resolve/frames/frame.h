@@ -13,6 +13,7 @@ struct unwind_abi;
 /**
  * struct frame - All that has been worked out about one file offset of one dso.
  * @sym: Its symbol, or NULL.
+ * @printed: Where printed.c keeps its text, or 0.
  *
  * The rest is private, and filled in by the functions below on first use. A
  * frame lives as long as its dso, and serves every process that maps it. Only
@@ -20,6 +21,7 @@ struct unwind_abi;
  */
 struct frame {
 	struct symbol *sym;
+	u64 printed;
 	u64 file_offset;
 	struct inline_node *inlines;
 	const struct unwind_rule *rule;

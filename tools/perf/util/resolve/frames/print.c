@@ -2,9 +2,12 @@
 /* How perf script and perf trace show an address and a stack. */
 #include <linux/kernel.h>
 #include <linux/time64.h>
+#include <stdio_ext.h>
+#include <unistd.h>
 
-#include "frame.h"
+#include "calls.h"
 #include "print.h"
+#include "printed.h"
 #include "text.h"
 #include "util/addr_location.h"
 #include "util/callchain.h"
@@ -93,22 +96,43 @@ static void text__srcline(struct text *text, const struct place *place, const ch
 	}
 }
 
-static void text__node(struct text *text, const struct callchain_cursor_node *node, bool is_cookie,
-		       unsigned int opts)
+/* A stack on its way out. @ip and @is_cookie are those of the node in hand. */
+struct printer {
+	struct text text;
+	unsigned int opts;
+	int left_alignment;
+	struct strlist *stop_list;
+	bool started;
+	u64 ip;
+	bool is_cookie;
+};
+
+/* Return: 1 if the stack is to stop here. */
+static int print_call(struct map_symbol *ms, const char *srcline, void *arg)
 {
-	struct place place = { .map = node->ms.map, .sym = node->ms.sym };
+	struct printer *printer = arg;
+	struct text *text = &printer->text;
+	unsigned int opts = printer->opts;
+	struct place place = { .map = ms->map, .sym = ms->sym };
 	bool inlined = place.sym && symbol__inlined(place.sym);
 
+	if ((opts & EVSEL__PRINT_SKIP_IGNORED) && place.sym && symbol__ignore(place.sym))
+		return 0;
 	if (place.map)
-		place.addr = map__map_ip(place.map, node->ip);
+		place.addr = map__map_ip(place.map, printer->ip);
+
+	text__spaces(text, printer->left_alignment);
+	if ((opts & EVSEL__PRINT_CALLCHAIN_ARROW) && printer->started)
+		text__str(text, " <-");
+	printer->started = true;
 
 	if (opts & EVSEL__PRINT_IP) {
 		text__char(text, opts & EVSEL__PRINT_ONELINE ? ' ' : '\t');
-		text__hex(text, node->ip, /*padded=*/true);
+		text__hex(text, printer->ip, /*padded=*/true);
 	}
 	if (opts & EVSEL__PRINT_SYM) {
 		text__char(text, ' ');
-		if (is_cookie)
+		if (printer->is_cookie)
 			text__str(text, "(cookie)");
 		else
 			text__symbol(text, &place, opts);
@@ -116,20 +140,45 @@ static void text__node(struct text *text, const struct callchain_cursor_node *no
 	if ((opts & EVSEL__PRINT_DSO) && !inlined)
 		text__dso(text, &place, opts & EVSEL__PRINT_DSOFF);
 	if (opts & EVSEL__PRINT_SRCLINE)
-		text__srcline(text, &place, node->srcline);
+		text__srcline(text, &place, srcline);
 	if (inlined)
 		text__str(text, " (inlined)");
 	if (!(opts & EVSEL__PRINT_ONELINE))
 		text__char(text, '\n');
+	return printer->stop_list && place.sym &&
+	       strlist__has_entry(printer->stop_list, place.sym->name);
+}
+
+/* Print all the calls at @node, if possible by copying what they gave the last time. */
+static int print_folded(struct printer *printer, struct callchain_cursor_node *node)
+{
+	struct text *text = &printer->text;
+	size_t start = text->len, flushed = text->flushed;
+	struct frame *frame = node->frame;
+	const struct printed *printed;
+
+	if (!frame || frame->sym != node->ms.sym || printer->is_cookie || printer->stop_list ||
+	    printer->left_alignment || (printer->opts & EVSEL__PRINT_CALLCHAIN_ARROW))
+		return map_symbol__for_each_call(&node->ms, node->ip, frame, print_call, printer);
+
+	printed = frame__printed(frame, node->ip, printer->opts);
+	if (printed) {
+		text__mem(text, printed->text, printed->len);
+		return 0;
+	}
+	map_symbol__for_each_call(&node->ms, node->ip, frame, print_call, printer);
+	if (text->flushed == flushed && text->len >= start)
+		frame__set_printed(frame, node->ip, printer->opts, text->buf + start,
+				   text->len - start);
+	return 0;
 }
 
 int sample__fprintf_callchain(struct perf_sample *sample, int left_alignment, unsigned int opts,
 			      struct callchain_cursor *cursor, struct strlist *bt_stop_list,
 			      FILE *fp)
 {
-	const struct callchain_cursor_node *node;
-	bool first = true;
-	struct text text;
+	struct callchain_cursor_node *node;
+	struct printer printer;
 
 	if (!cursor)
 		return fprintf(fp, "<not enough memory for the callchain cursor>%s",
@@ -137,24 +186,21 @@ int sample__fprintf_callchain(struct perf_sample *sample, int left_alignment, un
 	if (!sample->callchain)
 		return 0;
 
-	text__init(&text, fp);
+	text__init(&printer.text, fp);
+	printer.opts = opts;
+	printer.left_alignment = left_alignment;
+	printer.stop_list = bt_stop_list;
+	printer.started = false;
 	for (callchain_cursor_commit(cursor); (node = callchain_cursor_current(cursor));
 	     callchain_cursor_advance(cursor)) {
-		const struct symbol *sym = node->ms.sym;
-
-		if ((opts & EVSEL__PRINT_SKIP_IGNORED) && sym && symbol__ignore(sym))
-			continue;
-		text__spaces(&text, left_alignment);
-		if ((opts & EVSEL__PRINT_CALLCHAIN_ARROW) && !first)
-			text__str(&text, " <-");
-		first = false;
-
-		text__node(&text, node,
-			   sample->deferred_callchain && sample->deferred_cookie == node->ip, opts);
-		if (bt_stop_list && sym && strlist__has_entry(bt_stop_list, sym->name))
+		printer.ip = node->ip;
+		printer.is_cookie = sample->deferred_callchain &&
+				    sample->deferred_cookie == node->ip;
+		if (cursor->folded ? print_folded(&printer, node) :
+				     print_call(&node->ms, node->srcline, &printer))
 			break;
 	}
-	return text__flush(&text);
+	return text__flush(&printer.text);
 }
 
 int sample__fprintf_sym(struct perf_sample *sample, struct addr_location *al, int left_alignment,
@@ -251,4 +297,20 @@ int fput_time(FILE *fp, u64 time, bool nanosecs)
 	text__decimal(&text, nanosecs ? nsecs : nsecs / NSEC_PER_USEC, nanosecs ? 9 : 6, '0');
 	text__str(&text, ": ");
 	return text__flush(&text);
+}
+
+void stdout__prepare_for_stacks(bool is_only_user, bool is_awaited)
+{
+	struct callchain_cursor *cursor = get_tls_callchain_cursor();
+	static char buffer[64 * 1024];
+
+	if (is_only_user) {
+		__fsetlocking(stdout, FSETLOCKING_BYCALLER);
+		if (cursor)
+			cursor->folded = true;
+	}
+	if (!is_awaited && !isatty(STDOUT_FILENO)) {
+		fflush(stdout);
+		setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));
+	}
 }

@@ -20,4 +20,11 @@ int fput_number(FILE *fp, u64 value, int width);
 /* As "%5llu.%06llu: ", or with nine decimals. */
 int fput_time(FILE *fp, u64 time, bool nanosecs);
 
+/**
+ * stdout__prepare_for_stacks - Make printing many stacks cheap.
+ * @is_only_user: No script or filter can print from another thread, or read the cursor.
+ * @is_awaited: Someone may be waiting for each sample as it happens.
+ */
+void stdout__prepare_for_stacks(bool is_only_user, bool is_awaited);
+
 #endif /* __PERF_RESOLVE_PRINT_H */

@@ -2,15 +2,14 @@
 #include "stacks.h"
 
 #include <errno.h>
-#include <linux/hash.h>
-#include <linux/string.h>
 #include <linux/zalloc.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "graph.h"
+#include "resolve/set.h"
 #include "util/comm.h"
 #include "util/evsel.h"
-#include "util/hashmap.h"
 #include "util/hist.h"
 #include "util/map.h"
 #include "util/sample.h"
@@ -61,8 +60,8 @@ struct stack {
  * @by_sample: Some sort key looks at more than a step_key has.
  */
 struct stacks {
-	struct hashmap steps;
-	struct hashmap stacks;
+	struct set steps;
+	struct set stacks;
 	struct stack *first, **last;
 	struct stack *recent;
 	size_t room;
@@ -72,37 +71,35 @@ struct stacks {
 	bool by_sample;
 };
 
-static size_t mix(size_t hash, u64 value)
+static u64 step_key__hash(const struct step_key *key)
 {
-	return (hash + (hash >> 29) + value) * GOLDEN_RATIO_64;
+	u64 hash = (uintptr_t)key->owner + (uintptr_t)key->comm + key->tid;
+
+	return set__mix(set__mix(hash, (uintptr_t)key->sym), key->ip + (uintptr_t)key->srcline);
 }
 
-static size_t step__hash(long step, void *ctx __maybe_unused)
+static bool step__has_key(const void *step, const void *key)
 {
-	const struct step_key *key = (void *)step;
-
-	return mix(mix((size_t)key->owner + (size_t)key->comm + key->tid, (size_t)key->sym),
-		   key->ip + (size_t)key->srcline);
+	return !memcmp(&((const struct step *)step)->key, key, sizeof(struct step_key));
 }
 
-static bool step__equal(long a, long b, void *ctx __maybe_unused)
+static void step__exit(void *step)
 {
-	return !memcmp((void *)a, (void *)b, sizeof(struct step_key));
+	map_symbol__exit(&((struct step *)step)->call.list.ms);
 }
 
-static size_t stack__hash(long key, void *ctx __maybe_unused)
+static u64 stack__hash(const struct stack *stack)
 {
-	const struct stack *stack = (void *)key;
-	size_t hash = (size_t)stack->self;
+	u64 hash = (uintptr_t)stack->self;
 
 	for (size_t i = 0; i < stack->nr; i++)
-		hash = mix(hash, (size_t)stack->calls[i]);
+		hash = set__mix(hash, (uintptr_t)stack->calls[i]);
 	return hash;
 }
 
-static bool stack__equal(long key_a, long key_b, void *ctx __maybe_unused)
+static bool stack__equal(const void *item, const void *key)
 {
-	const struct stack *a = (void *)key_a, *b = (void *)key_b;
+	const struct stack *a = item, *b = key;
 
 	return a->self == b->self && a->nr == b->nr &&
 	       !memcmp(a->calls, b->calls, a->nr * sizeof(a->calls[0]));
@@ -125,8 +122,6 @@ struct stacks *stacks__new(void)
 
 	if (!stacks)
 		return NULL;
-	hashmap__init(&stacks->steps, step__hash, step__equal, NULL);
-	hashmap__init(&stacks->stacks, stack__hash, stack__equal, NULL);
 	stacks->last = &stacks->first;
 	stacks->by_address = callchain_param.key != CCKEY_FUNCTION;
 
@@ -166,19 +161,16 @@ static struct hist_entry *findnew_entry(struct hist_entry_iter *iter, struct add
 static struct step *add_step(struct stacks *stacks, const struct step_key *key,
 			     struct callchain_cursor_node *node, struct hist_entry *he)
 {
-	struct step *step = zalloc(sizeof(*step));
+	const struct step model = {
+		.key = *key,
+		.he = he,
+		.call.list = { .ip = node->ip, .srcline = node->srcline },
+	};
+	struct step *step =
+		set__add_copy(&stacks->steps, step_key__hash(key), &model, sizeof(model));
 
-	if (!step)
-		return NULL;
-	step->key = *key;
-	if (hashmap__add(&stacks->steps, &step->key, step)) {
-		free(step);
-		return NULL;
-	}
-	step->he = he;
-	step->call.list.ip = node->ip;
-	step->call.list.srcline = node->srcline;
-	map_symbol__copy(&step->call.list.ms, &node->ms);
+	if (step)
+		map_symbol__copy(&step->call.list.ms, &node->ms);
 	return step;
 }
 
@@ -204,10 +196,11 @@ static int set_step(struct stacks *stacks, size_t idx, struct step_key *key,
 	}
 
 	/* Most of a stack is that of the sample before. */
-	if (idx < recent->nr && !memcmp(&stack__step(recent, idx)->key, key, sizeof(*key)))
+	if (idx < recent->nr && step__has_key(stack__step(recent, idx), key))
 		return 0;
 
-	if (!hashmap__find(&stacks->steps, key, &step)) {
+	step = set__find(&stacks->steps, step_key__hash(key), step__has_key, key);
+	if (!step) {
 		if (symbol_conf.cumulate_callchain && !he) {
 			he = findnew_entry(iter, al, node);
 			if (!he)
@@ -258,16 +251,16 @@ static int set_recent(struct stacks *stacks, struct callchain_cursor *cursor,
 
 static struct stack *findnew_recent(struct stacks *stacks)
 {
-	struct stack *stack;
+	u64 hash = stack__hash(stacks->recent);
+	struct stack *stack = set__find(&stacks->stacks, hash, stack__equal, stacks->recent);
 
-	if (hashmap__find(&stacks->stacks, stacks->recent, &stack))
+	if (stack)
 		return stack;
 
-	stack = memdup(stacks->recent, stack__size(stacks->recent->nr));
-	if (!stack || hashmap__add(&stacks->stacks, stack, stack)) {
-		free(stack);
+	stack = set__add_copy(&stacks->stacks, hash, stacks->recent,
+			      stack__size(stacks->recent->nr));
+	if (!stack)
 		return NULL;
-	}
 	*stacks->last = stack;
 	stacks->last = &stack->next;
 	return stack;
@@ -345,21 +338,10 @@ int stacks__flush(struct stacks *stacks)
 
 void stacks__delete(struct stacks *stacks)
 {
-	struct hashmap_entry *entry;
-	size_t bucket;
-
 	if (!stacks)
 		return;
-	hashmap__for_each_entry((&stacks->steps), entry, bucket) {
-		struct step *step = entry->pvalue;
-
-		map_symbol__exit(&step->call.list.ms);
-		free(step);
-	}
-	hashmap__for_each_entry((&stacks->stacks), entry, bucket)
-		free(entry->pvalue);
-	hashmap__clear(&stacks->steps);
-	hashmap__clear(&stacks->stacks);
+	set__exit(&stacks->steps, step__exit);
+	set__exit(&stacks->stacks, NULL);
 	free(stacks->recent);
 	free(stacks);
 }

@@ -28,13 +28,15 @@
 
 /**
  * struct kallsyms - One file.
- * @text: The file, rewritten so that each symbol reads: its type, its name and
+ * @text: The file, rewritten in place so that each symbol is just its type, its name and
  *        a terminator, then its "[module]", if any, and a terminator.
  * @symbols: By address. A value is the offset of the name in @text, and IN_MODULE.
+ *           They go when the reader is done: each dso has a copy of its share.
  */
 struct kallsyms {
 	refcount_t refcnt;
 	char *text;
+	size_t size;
 	struct ranges symbols;
 };
 
@@ -77,16 +79,26 @@ static bool is_listed(char type, const char *name)
 	       !is_ignored_kernel_symbol(name) && !is_livepatch_symbol(name);
 }
 
+/* Return: its offset. It moves down over what has been read. */
+static u32 keep_string(struct kallsyms *kallsyms, const char *str)
+{
+	size_t offset = kallsyms->size, size = strlen(str) + 1;
+
+	memmove(kallsyms->text + offset, str, size);
+	kallsyms->size += size;
+	return offset;
+}
+
 static int add_line(struct kallsyms *kallsyms, char *line)
 {
 	char *name, *module, *end;
+	u32 value;
 	u64 addr;
 
 	if (!text__read_hex(&line, &addr) || !line[0] || !text__is_blank(line[1]))
 		return 0;
 	for (name = line + 1; text__is_blank(*name);)
 		name++;
-	name[-1] = line[0];
 
 	end = name + strlen(name);
 	module = end[-1] == ']' ? strrchr(name, '[') : NULL;
@@ -94,15 +106,17 @@ static int add_line(struct kallsyms *kallsyms, char *line)
 		for (end = module - 1; text__is_blank(end[-1]);)
 			end--;
 		*end = '\0';
-		memmove(end + 1, module, strlen(module) + 1);
 	} else {
 		module = NULL;
 	}
 
 	if (!is_listed(line[0], name))
 		return 0;
-	return ranges__add(&kallsyms->symbols, addr, addr,
-			   (name - kallsyms->text) | (module ? IN_MODULE : 0));
+	kallsyms->text[kallsyms->size++] = line[0];
+	value = keep_string(kallsyms, name);
+	if (module)
+		keep_string(kallsyms, module);
+	return ranges__add(&kallsyms->symbols, addr, addr, value | (module ? IN_MODULE : 0));
 }
 
 /* A symbol reaches to the next, but not across the gap after its module. Aliases get no size. */
@@ -135,6 +149,7 @@ static int parse(struct kallsyms *kallsyms, size_t size)
 		return -ENODATA;
 	if (!symbols->entries[symbols->nr - 1].start)
 		return -ENOKEY;
+	kallsyms->text = realloc(kallsyms->text, kallsyms->size) ?: kallsyms->text;
 	set_ends(kallsyms);
 	return 0;
 }
@@ -175,13 +190,20 @@ struct kallsyms *kallsyms__read(const char *path)
 	return NULL;
 }
 
-void kallsyms__put(struct kallsyms *kallsyms)
+static void put_text(struct kallsyms *kallsyms)
 {
-	if (!kallsyms || !refcount_dec_and_test(&kallsyms->refcnt))
+	if (!refcount_dec_and_test(&kallsyms->refcnt))
 		return;
-	ranges__exit(&kallsyms->symbols);
 	free(kallsyms->text);
 	free(kallsyms);
+}
+
+void kallsyms__put(struct kallsyms *kallsyms)
+{
+	if (!kallsyms)
+		return;
+	ranges__exit(&kallsyms->symbols);
+	put_text(kallsyms);
 }
 
 #define kallsyms__for_each(kallsyms, range)       \
@@ -238,7 +260,7 @@ static void share__delete(struct symbol_index *index)
 {
 	struct share *share = container_of(index, struct share, index);
 
-	kallsyms__put(share->kallsyms);
+	put_text(share->kallsyms);
 	free(share);
 }
 

@@ -2,7 +2,6 @@
 #include "addr2line.h"
 
 #include <errno.h>
-#include <linux/string.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +9,6 @@
 #include "lines.h"
 #include "resolve/object/code.h"
 #include "util/dso.h"
-#include "util/hashmap.h"
 #include "util/srcline.h"
 #include "util/symbol.h"
 
@@ -21,63 +19,37 @@ struct inlined_symbol {
 	struct symbol *sym;
 };
 
-static size_t inlined_symbol__hash(long key, void *ctx __maybe_unused)
+static bool inlined_symbol__equal(const void *item, const void *key)
 {
-	const struct inlined_symbol *entry = (void *)key;
-
-	return (size_t)entry->name * 31 + (size_t)entry->host;
-}
-
-static bool inlined_symbol__equal(long key_a, long key_b, void *ctx __maybe_unused)
-{
-	const struct inlined_symbol *a = (void *)key_a, *b = (void *)key_b;
+	const struct inlined_symbol *a = item, *b = key;
 
 	return a->name == b->name && a->host == b->host;
 }
 
-static void inlined_symbol__delete(struct inlined_symbol *entry)
+static void inlined_symbol__exit(void *item)
 {
+	struct inlined_symbol *entry = item;
+
 	if (entry->sym && entry->sym != entry->host)
 		symbol__delete(entry->sym);
-	free(entry);
 }
 
 static struct symbol *dso__inlined_symbol(struct dso *dso, struct symbol *host, const char *name)
 {
-	struct hashmap **symbols = &dso__resolved(dso)->inlined_symbols;
-	struct inlined_symbol key = { .name = name, .host = host }, *entry;
+	struct set *symbols = &dso__resolved(dso)->inlined_symbols;
+	struct inlined_symbol key = { .name = name, .host = host };
+	u64 hash = set__mix((uintptr_t)name, (uintptr_t)host);
+	struct inlined_symbol *entry = set__find(symbols, hash, inlined_symbol__equal, &key);
 
-	if (!*symbols) {
-		*symbols = malloc(sizeof(**symbols));
-		if (!*symbols)
-			return NULL;
-		hashmap__init(*symbols, inlined_symbol__hash, inlined_symbol__equal, NULL);
-	}
-	if (hashmap__find(*symbols, &key, &entry))
-		return entry->sym;
-
-	entry = memdup(&key, sizeof(key));
-	if (!entry)
-		return NULL;
-	entry->sym = new_inline_sym(dso, host, name);
-	if (entry->sym && !hashmap__add(*symbols, entry, entry))
-		return entry->sym;
-	inlined_symbol__delete(entry);
-	return NULL;
+	entry = entry ?: set__add_copy(symbols, hash, &key, sizeof(key));
+	if (entry && !entry->sym)
+		entry->sym = new_inline_sym(dso, host, name);
+	return entry ? entry->sym : NULL;
 }
 
 void dso__free_libdw(struct dso *dso)
 {
-	struct hashmap *symbols = dso__resolved(dso)->inlined_symbols;
-	struct hashmap_entry *entry;
-	size_t bucket;
-
-	if (symbols) {
-		hashmap__for_each_entry(symbols, entry, bucket)
-			inlined_symbol__delete(entry->pvalue);
-		hashmap__free(symbols);
-		dso__resolved(dso)->inlined_symbols = NULL;
-	}
+	set__exit(&dso__resolved(dso)->inlined_symbols, inlined_symbol__exit);
 	lines__zdelete(&dso__resolved(dso)->lines);
 	lines__zdelete(&dso__resolved(dso)->whole_lines);
 }
@@ -152,7 +124,7 @@ int libdw__addr2line(u64 addr, char **file, unsigned int *line_nr, struct dso *d
 		ret = find_inlines(dso, lines, addr, node, sym);
 	else
 		ret = find_line(lines, addr, file, line_nr);
-	if (lines && lines__are_tiny(lines) && !dso__resolved(dso)->inlined_symbols)
+	if (lines && lines__are_tiny(lines) && !dso__resolved(dso)->inlined_symbols.nr)
 		lines__zdelete(&dso__resolved(dso)->lines);
 	mutex_unlock(dso__lock(dso));
 	return ret;

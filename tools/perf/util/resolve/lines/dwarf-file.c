@@ -16,10 +16,16 @@
 
 #define DEBUG_SUP_NAME_OFFSET 3
 
+/* A larger .debug_line is inflated when a line is first wanted, which may be never. */
+#define EAGER_LINES_SIZE (256 << 10)
+
 /* Not the locations of variables, nor macros: they can be half of the whole. */
 static const char *const wanted_sections[] = {
-	".debug_info",	   ".debug_abbrev",   ".debug_str",  ".debug_str_offsets", ".debug_line",
-	".debug_line_str", ".debug_rnglists", ".debug_addr", ".debug_ranges",	   NULL,
+	".debug_line",	      ".debug_info",
+	".debug_abbrev",      ".debug_str",
+	".debug_str_offsets", ".debug_line_str",
+	".debug_rnglists",    ".debug_addr",
+	".debug_ranges",      NULL,
 };
 
 /*
@@ -66,13 +72,17 @@ static struct object_file *plain_image(struct object_file *source)
 	struct dwarf_section sections[2] = {
 		{ .name = ".debug_line", .data = (u8 *)"", .size = 1 }
 	};
+	bool defers_lines;
 
 	/* dwz may find only strings to share, and libdw refuses a file of those alone. */
 	if (!dwarf_section__init(&sections[1], source, ".debug_info") &&
 	    !dwarf_section__init(&sections[1], source, ".debug_line") &&
 	    dwarf_section__init(&sections[1], source, ".debug_str"))
 		return dwarf_image__new(source, sections, ARRAY_SIZE(sections));
-	return old_jit_image(source) ?: dwarf_image__plain(source, wanted_sections);
+
+	defers_lines = dwarf_section__init(&sections[0], source, ".debug_line") &&
+		       sections[0].compression && sections[0].size > EAGER_LINES_SIZE;
+	return old_jit_image(source) ?: dwarf_image__plain(source, wanted_sections + defers_lines);
 }
 
 static bool open_linked(struct dwarf_file *file)
@@ -207,6 +217,7 @@ void dwarf_file__exit(struct dwarf_file *file)
 		dwarf_end(file->dwarf);
 	if (file->plain != file->source)
 		object_file__delete(file->plain);
+	object_file__delete(file->line_tables);
 	if (file->supplementary)
 		dwarf_file__exit(file->supplementary);
 	free(file->supplementary);
@@ -270,53 +281,36 @@ bool dwarf_file__section_address(const struct dwarf_file *file, const char *name
 	return false;
 }
 
-/* The opcodes of the line table at @offset, which end at @end (DWARF 5, section 6.2.4). */
-static u8 *line_program(const Elf_Data *lines, u64 offset, bool big_endian, u8 **end)
+Elf_Data *dwarf_file__line_tables(struct dwarf_file *file)
 {
-	const size_t longest_start = 24;
-	u8 *pos = lines->d_buf;
-	size_t width = sizeof(u32);
-	u64 size;
+	Elf_Data *tables = elf__section_bytes(dwarf_getelf(file->dwarf), ".debug_line");
+	struct dwarf_section section;
 
-	if (offset > lines->d_size || lines->d_size - offset < longest_start)
-		return NULL;
-	*end = pos + lines->d_size;
-	pos += offset;
-	if (read_uint(pos, width, big_endian) == DWARF3_LENGTH_64_BIT) {
-		pos += width;
-		width = sizeof(u64);
-	}
-	size = read_uint(pos, width, big_endian);
-	pos += width;
-	*end = pos + min(size, (u64)(*end - pos));
+	if (!tables && !file->line_tables_tried &&
+	    dwarf_section__init(&section, file->source, ".debug_line"))
+		file->line_tables = dwarf_image__new(file->source, &section, 1);
+	file->line_tables_tried = true;
 
-	/* The version and, from 5 on, the sizes of an address and of a segment selector. */
-	pos += read_uint(pos, sizeof(u16), big_endian) >= 5 ? 4 : 2;
-	size = read_uint(pos, width, big_endian);
-	pos += width;
-	return pos < *end && size < (u64)(*end - pos) ? pos + size : NULL;
+	if (file->line_tables && file->line_tables->elf)
+		return elf__section_bytes(file->line_tables->elf, ".debug_line");
+	return tables;
 }
 
-/*
- * libdw sorts all of a unit's rows by address and forgets their sequences, so
- * rows that start at 0 end up among those of live code. No run of valid opcodes
- * looks like "DW_LNE_set_address 0" but that one, so it can be found unparsed.
- */
-void dwarf_file__drop_discarded_lines(struct dwarf_file *file, Dwarf_Die *unit)
+/* dwarf_formudata() would refuse an offset into a section that libdw has not been given. */
+bool unit_die__offset(Dwarf_Die *unit, unsigned int name, u64 *offset)
 {
-	Elf_Data *lines = file->plain ? elf__section_bytes(file->plain->elf, ".debug_line") : NULL;
-	size_t word = file->source->is_64_bit ? sizeof(u64) : sizeof(u32);
-	u8 pattern[3 + sizeof(u64)] = { 0, 1 + word, DW_LNE_set_address };
 	Dwarf_Attribute attr;
-	Dwarf_Word offset;
-	u8 *pos, *end;
+	Dwarf_Word value;
+	u8 size;
 
-	if (!lines || dwarf_formudata(dwarf_attr(unit, DW_AT_stmt_list, &attr), &offset))
-		return;
-
-	pos = line_program(lines, offset, file->source->big_endian, &end);
-	while (pos && (pos = memmem(pos, end - pos, pattern, 3 + word))) {
-		pos += 3;
-		pos[file->source->big_endian ? 0 : word - 1] = 0xfe;
-	}
+	if (!dwarf_attr(unit, name, &attr) ||
+	    dwarf_cu_info(unit->cu, NULL, NULL, NULL, NULL, NULL, NULL, &size))
+		return false;
+	if (attr.form == DW_FORM_sec_offset)
+		attr.form = size == sizeof(u64) ? DW_FORM_data8 : DW_FORM_data4;
+	attr.code = DW_AT_const_value;
+	if (dwarf_formudata(&attr, &value))
+		return false;
+	*offset = value;
+	return true;
 }

@@ -15,6 +15,7 @@ struct object_file;
  * @source: The file that was found.
  * @plain: What libdw reads: @source, or an uncompressed copy that belongs here.
  * @dwfl: Only for a whole file, and for a kernel module, whose DWARF must be relocated.
+ * @line_tables: .debug_line, if @plain was made without it and it has been wanted since.
  * @supplementary: Its dwz file, if it has one and that was found.
  */
 struct dwarf_file {
@@ -23,6 +24,8 @@ struct dwarf_file {
 	Dwarf *dwarf;
 	Dwfl *dwfl;
 	Dwfl_Module *module;
+	struct object_file *line_tables;
+	bool line_tables_tried;
 	struct dwarf_file *supplementary;
 };
 
@@ -52,7 +55,10 @@ void dwarf_file__find_functions(const struct dwarf_file *file, u64 limit, struct
 /* The vaddr of section @name. A module's sections have none until they are placed here. */
 bool dwarf_file__section_address(const struct dwarf_file *file, const char *name, u64 *vaddr);
 
-/* Move the line sequences of @unit's discarded functions out of the way of live ones. */
-void dwarf_file__drop_discarded_lines(struct dwarf_file *file, Dwarf_Die *unit);
+/* The plain bytes of .debug_line, or NULL. */
+Elf_Data *dwarf_file__line_tables(struct dwarf_file *file);
+
+/* The value of @unit's attribute @name, which is an offset into some section. */
+bool unit_die__offset(Dwarf_Die *unit, unsigned int name, u64 *offset);
 
 #endif /* __PERF_RESOLVE_DWARF_FILE_H */

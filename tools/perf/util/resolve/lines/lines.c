@@ -10,6 +10,7 @@
 #include "dwarf-file.h"
 #include "resolve/object/elf-file.h"
 #include "resolve/object/object.h"
+#include "rows.h"
 #include "scope.h"
 #include "split.h"
 #include "util/util.h"
@@ -24,18 +25,25 @@
 #define BLOCKS_PER_CALL 8
 
 /**
- * struct unit - One compilation unit.
+ * struct unit - One compilation unit that has been looked into.
  * @die: Its DIE in the main file, which has the line table.
  * @functions: Rooted at that DIE or, for a skeleton, at the one in @split.
  */
 struct unit {
 	Dwarf_Die die;
-	bool is_skeleton;
 	bool opened;
-	bool lines_prepared;
+	bool rows_read;
+	struct rows rows;
 	struct scope_context context;
 	struct scope functions;
 	struct dwarf_file split;
+};
+
+/* What is kept of each of the thousands of units that a file may have. */
+struct unit_slot {
+	Dwarf_CU *cu;
+	u64 dead_end;
+	struct unit *unit;
 };
 
 /**
@@ -51,8 +59,9 @@ struct lines {
 	struct ranges code;
 	struct ranges functions;
 	struct ranges by_address;
-	struct unit *units;
+	struct unit_slot *units;
 	size_t nr_units, allocated;
+	bool by_gold;
 	bool rangeless_tried;
 	bool damaged;
 };
@@ -65,7 +74,6 @@ static bool has_addresses(Dwarf_Die *die)
 static void read_units(struct lines *lines)
 {
 	struct scope_context context = { .code = &lines->code };
-	bool by_gold = elf__section_bytes(lines->file.source->elf, ".note.gnu.gold-version");
 	Dwarf_CU *cu = NULL;
 	u64 dead_end = 0;
 	Dwarf_Die die;
@@ -82,15 +90,11 @@ static void read_units(struct lines *lines)
 		context.dead_end = 0;
 		scope_context__add_ranges(&context, &die, &lines->by_address, lines->nr_units);
 		dead_end = max(dead_end, context.dead_end);
-		lines->units[lines->nr_units++] = (struct unit){
-			.die = die,
-			.is_skeleton = type == DW_UT_skeleton,
-			.context.code = &lines->code,
-			.context.dead_end = context.dead_end,
-			.context.functions = by_gold ? &lines->functions : NULL,
-		};
+		lines->units[lines->nr_units++] =
+			(struct unit_slot){ .cu = cu, .dead_end = context.dead_end };
 	}
-	if (by_gold && dead_end)
+	lines->by_gold = elf__section_bytes(lines->file.source->elf, ".note.gnu.gold-version");
+	if (lines->by_gold && dead_end)
 		dwarf_file__find_functions(&lines->file, dead_end, &lines->functions);
 	/* ld keeps the first copy of an inline function, and points each unit's DWARF at it. */
 	ranges__reverse(&lines->by_address);
@@ -135,8 +139,14 @@ void lines__zdelete(struct lines **slot)
 	if (!lines)
 		return;
 	for (size_t i = 0; i < lines->nr_units; i++) {
-		scope__exit(&lines->units[i].functions);
-		dwarf_file__exit(&lines->units[i].split);
+		struct unit *unit = lines->units[i].unit;
+
+		if (!unit)
+			continue;
+		rows__exit(&unit->rows);
+		scope__exit(&unit->functions);
+		dwarf_file__exit(&unit->split);
+		free(unit);
 	}
 	free(lines->units);
 	ranges__exit(&lines->by_address);
@@ -157,33 +167,45 @@ const struct dwarf_file *lines__file(const struct lines *lines)
 	return &lines->file;
 }
 
-static bool unit__lines(struct lines *lines, struct unit *unit, Dwarf_Lines **rows, size_t *nr)
+/* NULL if memory runs out. */
+static struct unit *nth_unit(struct lines *lines, size_t idx)
 {
-	if (!dwarf_hasattr(&unit->die, DW_AT_stmt_list))
-		return false;
-	if (!unit->lines_prepared && !ranges__find(&lines->code, 0))
-		dwarf_file__drop_discarded_lines(&lines->file, &unit->die);
-	unit->lines_prepared = true;
+	struct unit_slot *slot = &lines->units[idx];
 
-	if (!dwarf_getsrclines(&unit->die, rows, nr))
-		return true;
-	unit->context.damaged = true;
-	return false;
+	if (slot->unit)
+		return slot->unit;
+	slot->unit = zalloc(sizeof(*slot->unit));
+	if (slot->unit) {
+		dwarf_cu_info(slot->cu, NULL, NULL, &slot->unit->die, NULL, NULL, NULL, NULL);
+		slot->unit->context = (struct scope_context){
+			.code = &lines->code,
+			.dead_end = slot->dead_end,
+			.functions = lines->by_gold ? &lines->functions : NULL,
+		};
+	}
+	return slot->unit;
+}
+
+static const struct rows *unit__rows(struct lines *lines, struct unit *unit)
+{
+	if (!unit->rows_read && dwarf_hasattr(&unit->die, DW_AT_stmt_list) &&
+	    !rows__read(&unit->rows, &lines->file, &unit->die, !ranges__find(&lines->code, 0)))
+		unit->context.damaged = true;
+	unit->rows_read = true;
+	return &unit->rows;
 }
 
 /* Older perf gave a JIT object's unit no addresses. Its line table has them. */
 static void add_rangeless_units(struct lines *lines)
 {
 	for (size_t i = 0; i < lines->nr_units; i++) {
-		struct unit *unit = &lines->units[i];
+		struct unit *unit = nth_unit(lines, i);
 		const struct range *code;
-		Dwarf_Lines *rows;
-		Dwarf_Addr start;
-		size_t nr;
+		u64 start;
 
-		if (has_addresses(&unit->die) || !unit__lines(lines, unit, &rows, &nr) || !nr ||
-		    dwarf_lineaddr(dwarf_onesrcline(rows, 0), &start))
+		if (!unit || has_addresses(&unit->die) || !unit__rows(lines, unit)->nr)
 			continue;
+		start = rows__start(&unit->rows);
 		code = ranges__find(&lines->code, start);
 		if (code)
 			ranges__add(&lines->by_address, start, code->end, i);
@@ -200,7 +222,7 @@ static struct unit *unit_at(struct lines *lines, u64 vaddr)
 		add_rangeless_units(lines);
 	}
 	range = ranges__find(&lines->by_address, vaddr);
-	return range ? &lines->units[range->value] : NULL;
+	return range ? nth_unit(lines, range->value) : NULL;
 }
 
 /* "Nothing here" is an answer only if everything on the way could be read. */
@@ -212,55 +234,45 @@ static int nothing(struct lines *lines, const struct unit *unit)
 	return -EINVAL;
 }
 
-static bool unit__find_line(struct lines *lines, struct unit *unit, u64 vaddr, const char **file,
-			    unsigned int *line)
-{
-	Dwarf_Lines *rows;
-	Dwarf_Line *row;
-	size_t nr;
-	int number;
-
-	row = unit__lines(lines, unit, &rows, &nr) ? dwarf_getsrc_die(&unit->die, vaddr) : NULL;
-	if (!row || dwarf_lineno(row, &number))
-		return false;
-	*file = dwarf_linesrc(row, NULL, NULL);
-	*line = number;
-	return *file;
-}
-
 int lines__find(struct lines *lines, u64 vaddr, const char **file, unsigned int *line)
 {
 	struct unit *unit = unit_at(lines, vaddr);
 
-	return unit && unit__find_line(lines, unit, vaddr, file, line) ? 1 : nothing(lines, unit);
+	*file = unit ? rows__find(unit__rows(lines, unit), vaddr, line) : NULL;
+	return *file ? 1 : nothing(lines, unit);
 }
 
 static struct scope *unit__functions(struct lines *lines, struct unit *unit)
 {
 	struct scope *root = &unit->functions;
+	u8 type;
 
+	if (unit->opened)
+		return root;
+	dwarf_cu_info(unit->die.cu, NULL, &type, NULL, NULL, NULL, NULL, NULL);
 	/* Without the other half, the skeleton may still list inlined calls. */
-	if (!unit->opened &&
-	    !(unit->is_skeleton && split_unit__init(&unit->split, &root->die, &lines->package,
-						    lines->dso, &lines->file, &unit->die)))
+	if (type != DW_UT_skeleton || !split_unit__init(&unit->split, &root->die, &lines->package,
+							lines->dso, &lines->file, &unit->die))
 		root->die = unit->die;
 	unit->opened = true;
 	return root;
 }
 
+static bool unit__root(struct lines *lines, struct unit *unit, Dwarf_Die *die)
+{
+	if (unit)
+		*die = unit__functions(lines, unit)->die;
+	return unit;
+}
+
 bool lines__unit(struct lines *lines, size_t idx, Dwarf_Die *die)
 {
-	if (idx >= lines->nr_units)
-		return false;
-	*die = unit__functions(lines, &lines->units[idx])->die;
-	return true;
+	return idx < lines->nr_units && unit__root(lines, nth_unit(lines, idx), die);
 }
 
 bool lines__unit_at(struct lines *lines, u64 vaddr, Dwarf_Die *die)
 {
-	struct unit *unit = unit_at(lines, vaddr);
-
-	return unit && lines__unit(lines, unit - lines->units, die);
+	return unit__root(lines, unit_at(lines, vaddr), die);
 }
 
 /* Move @die to the abstract instance or the declaration that it completes. */
@@ -297,14 +309,12 @@ static const char *function_name(struct unit *unit, Dwarf_Die die)
 static void read_call_site(struct unit *unit, Dwarf_Die *call, struct source_frame *caller)
 {
 	Dwarf_Attribute attr;
-	Dwarf_Files *files;
 	Dwarf_Word value;
 
 	if (!dwarf_formudata(dwarf_attr(call, DW_AT_call_line, &attr), &value))
 		caller->line = value;
-	if (!dwarf_formudata(dwarf_attr(call, DW_AT_call_file, &attr), &value) &&
-	    !dwarf_getsrcfiles(&unit->die, &files, NULL))
-		caller->file = dwarf_filesrc(files, value, NULL, NULL);
+	if (!dwarf_formudata(dwarf_attr(call, DW_AT_call_file, &attr), &value))
+		caller->file = rows__file(&unit->rows, value);
 }
 
 /*
@@ -332,7 +342,7 @@ int lines__frames(struct lines *lines, u64 vaddr, bool with_lines, struct source
 	if (!scope)
 		return nothing(lines, unit);
 	if (with_lines)
-		unit__find_line(lines, unit, vaddr, &file, &line);
+		file = rows__find(unit__rows(lines, unit), vaddr, &line);
 
 	for (; scope; scope = scope__inlined_at(scope, &unit->context, vaddr)) {
 		if (is_too_deep(scope, &unit->context, nr)) {

@@ -6,13 +6,14 @@
 #include <linux/kernel.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "package.h"
 #include "resolve/object/dwarf-image.h"
 #include "resolve/object/elf-file.h"
 #include "resolve/object/elf-writer.h"
 #include "resolve/object/object.h"
-#include "skeleton.h"
+#include "stand-in.h"
 #include "util/path.h"
 #include "util/util.h"
 
@@ -82,15 +83,42 @@ static struct object_file *cut_unit(const struct request *request, struct object
 	return image;
 }
 
+/* libdw does not say why it joined nothing. */
+static enum object_fault find_fault(struct object_file *image, u64 wanted)
+{
+	Dwarf *dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
+	enum object_fault fault = OBJECT_FAULT__BAD_DWARF;
+	Dwarf_CU *cu = NULL;
+	u8 type;
+	u64 id;
+
+	while (dwarf && !dwarf_get_units(dwarf, cu, &cu, NULL, &type, NULL, NULL)) {
+		if (type == DW_UT_split_compile &&
+		    !dwarf_cu_info(cu, NULL, NULL, NULL, NULL, &id, NULL, NULL) && id != wanted)
+			fault = OBJECT_FAULT__UNIT_ID;
+	}
+	dwarf_end(dwarf);
+	return fault;
+}
+
 /* Return: why it cannot be opened. */
 static enum object_fault open_unit(struct request *request, struct object_file *file,
 				   const struct package_unit *share)
 {
 	struct object_file *image = cut_unit(request, file, share);
 	enum object_fault fault = OBJECT_FAULT__BAD_DWARF;
+	int fd = image && image->elf ? object_file__fd(image) : -1;
+	char path[32];
 
-	if (image && image->elf)
-		fault = skeleton__join(request->skeleton, image, request->split, request->die);
+	if (fd >= 0) {
+		scnprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
+		fault = stand_in__open(request->split, request->binary, request->skeleton, path,
+				       request->die) ?
+				OBJECT_FAULT__NONE :
+				find_fault(image, request->id);
+		/* libelf has mapped it. */
+		close(fd);
+	}
 	object_file__delete(image);
 	return fault;
 }

@@ -6,16 +6,20 @@
 
 struct build_id;
 
+enum debuginfod_kind { DEBUGINFOD__DEBUGINFO, DEBUGINFOD__EXECUTABLE, DEBUGINFOD__SOURCE };
+
 /**
- * debuginfod__fetch - Get a file from the servers in $DEBUGINFOD_URLS.
- * @executable: Ask for the binary, not for its debug file.
- * @name: What the progress line calls it.
+ * debuginfod__find - Get a file from the servers in $DEBUGINFOD_URLS.
+ * @name: What the progress line calls it. For a source file, its path.
  *
  * Once the servers fail to answer, they are not asked again. What earlier
  * runs downloaded is still found.
  *
  * Return: the file's path in the debuginfod cache, to be freed, or NULL.
  */
+char *debuginfod__find(const char *sbuild_id, enum debuginfod_kind kind, const char *name);
+
+/* The same for the binary with build id @bid, or else for its debug file. */
 char *debuginfod__fetch(const struct build_id *bid, bool executable, const char *name);
 
 #endif /* __PERF_RESOLVE_DEBUGINFOD_H */

@@ -3,12 +3,9 @@
 
 #include <dwarf-regs.h>
 #include <linux/kernel.h>
-#include <linux/string.h>
-#include <linux/zalloc.h>
 #include <stddef.h>
-#include <stdlib.h>
 
-#include "util/hashmap.h"
+#include "resolve/set.h"
 
 const struct reg_rule *unwind_rule__get(const struct unwind_rule *rule, u8 reg)
 {
@@ -29,10 +26,9 @@ void unwind_rule__set(struct unwind_rule *rule, struct reg_rule reg)
 		rule->regs[rule->nr_regs++] = reg;
 }
 
-static size_t unwind_rule__hash(long key, void *ctx __maybe_unused)
+static u64 unwind_rule__hash(const struct unwind_rule *rule)
 {
-	const struct unwind_rule *rule = (void *)key;
-	size_t hash = rule->cfa.offset + (size_t)rule->cfa.ops;
+	u64 hash = rule->cfa.offset + (size_t)rule->cfa.ops;
 
 	for (int i = 0; i < rule->nr_regs; i++)
 		hash = hash * 31 + rule->regs[i].reg + rule->regs[i].offset +
@@ -46,9 +42,9 @@ static bool reg_rule__equal(const struct reg_rule *a, const struct reg_rule *b)
 	       a->offset == b->offset && a->ops == b->ops && a->nr_ops == b->nr_ops;
 }
 
-static bool unwind_rule__equal(long key_a, long key_b, void *ctx __maybe_unused)
+static bool unwind_rule__equal(const void *item, const void *key)
 {
-	const struct unwind_rule *a = (void *)key_a, *b = (void *)key_b;
+	const struct unwind_rule *a = item, *b = key;
 	bool equal = a->preserved == b->preserved && a->source == b->source &&
 		     a->outermost == b->outermost && a->signal_frame == b->signal_frame &&
 		     a->sp_inexact == b->sp_inexact && a->tentative == b->tentative &&
@@ -59,37 +55,13 @@ static bool unwind_rule__equal(long key_a, long key_b, void *ctx __maybe_unused)
 	return equal;
 }
 
-const struct unwind_rule *unwind_rules__intern(struct hashmap **rules,
-					       const struct unwind_rule *rule)
+const struct unwind_rule *unwind_rule__intern(const struct unwind_rule *rule, struct set *rules)
 {
-	struct unwind_rule *copy;
+	size_t size = offsetof(struct unwind_rule, regs) + rule->nr_regs * sizeof(rule->regs[0]);
+	u64 hash = unwind_rule__hash(rule);
 
-	if (!*rules) {
-		*rules = malloc(sizeof(**rules));
-		if (!*rules)
-			return NULL;
-		hashmap__init(*rules, unwind_rule__hash, unwind_rule__equal, NULL);
-	}
-	if (hashmap__find(*rules, rule, &copy))
-		return copy;
-
-	copy = memdup(rule,
-		      offsetof(struct unwind_rule, regs) + rule->nr_regs * sizeof(rule->regs[0]));
-	if (copy && hashmap__add(*rules, copy, copy))
-		zfree(&copy);
-	return copy;
-}
-
-void unwind_rules__delete(struct hashmap *rules)
-{
-	struct hashmap_entry *entry;
-	size_t bucket;
-
-	if (!rules)
-		return;
-	hashmap__for_each_entry(rules, entry, bucket)
-		free(entry->pvalue);
-	hashmap__free(rules);
+	return set__find(rules, hash, unwind_rule__equal, rule) ?:
+		       set__add_copy(rules, hash, rule, size);
 }
 
 static size_t reg__scnprintf(u8 reg, u16 e_machine, char *buf, size_t size)

@@ -6,7 +6,7 @@
 #include <linux/types.h>
 #include <stdbool.h>
 
-struct hashmap;
+struct set;
 
 /* Registers go by their DWARF numbers. These two are not real ones. */
 #define UNWIND_REG_PC 62
@@ -79,14 +79,12 @@ void unwind_rule__set(struct unwind_rule *rule, struct reg_rule reg);
 const struct reg_rule *unwind_rule__get(const struct unwind_rule *rule, u8 reg);
 
 /**
- * unwind_rules__intern - A copy of @rule on the heap, cut to size, and shared with its equals.
- * @rules: Owns the copies. It is made on first use.
+ * unwind_rule__intern - A copy of @rule on the heap, cut to size, and shared with its equals.
+ * @rules: Owns the copies.
  *
  * A program has a rule for each sampled address, but few that differ.
  */
-const struct unwind_rule *unwind_rules__intern(struct hashmap **rules,
-					       const struct unwind_rule *rule);
-void unwind_rules__delete(struct hashmap *rules);
+const struct unwind_rule *unwind_rule__intern(const struct unwind_rule *rule, struct set *rules);
 
 /* Write @rule as formulas, such as "cfa = %sp+8; pc = *(cfa-8)". */
 void unwind_rule__scnprintf(const struct unwind_rule *rule, u16 e_machine, char *buf, size_t size);

@@ -34,7 +34,7 @@ struct unwind_tables {
 	struct object_file *debug_image;
 	Dwarf *debug_dwarf;
 	GElf_Phdr exidx;
-	struct hashmap *rules;
+	struct set rules;
 };
 
 static Dwarf_CFI *open_without(Elf *elf, const char *section)
@@ -90,7 +90,7 @@ const struct unwind_rule *dso__keep_rule(struct dso *dso, const struct unwind_ru
 {
 	struct unwind_tables *tables = dso__unwind_tables(dso);
 
-	return tables ? unwind_rules__intern(&tables->rules, rule) : NULL;
+	return tables ? unwind_rule__intern(rule, &tables->rules) : NULL;
 }
 
 void dso__free_unwind_tables(struct dso *dso)
@@ -99,7 +99,7 @@ void dso__free_unwind_tables(struct dso *dso)
 
 	if (!tables)
 		return;
-	unwind_rules__delete(tables->rules);
+	set__exit(&tables->rules, NULL);
 	dwarf_cfi_end(tables->eh_frame);
 	dwarf_cfi_end(tables->unindexed_eh_frame);
 	dwarf_end(tables->debug_dwarf);

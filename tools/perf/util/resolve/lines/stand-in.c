@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "skeleton.h"
+#include "stand-in.h"
 
 #include <dwarf.h>
 #include <linux/kernel.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "resolve/object/dwarf-image.h"
 #include "resolve/object/elf-file.h"
 #include "resolve/object/elf-writer.h"
+#include "resolve/object/file.h"
 
-/* What the stand-in needs of the binary. */
+/* What the stand-in needs of the binary. The first may be in a file of its own. */
 static const char *const borrowed_sections[] = {
 	".debug_line", ".debug_line_str", ".debug_str", ".debug_addr", ".debug_ranges",
 };
@@ -50,8 +50,8 @@ static void add_string(struct stand_in *unit, u16 name, const char *value)
 	elf_writer__string(&unit->info, value);
 }
 
-/* The form is DWARF 4's with the GNU extension, or that of DWARF 5, section 7.5.1.2. */
-static void stand_in__write(struct stand_in *unit, Dwarf_Die *skeleton, const char *path)
+/* It is of DWARF 4, unless it is the skeleton of a unit of DWARF 5 (section 7.5.1.2). */
+static void stand_in__write(struct stand_in *unit, Dwarf_Die *real, const char *path)
 {
 	const size_t length_end = sizeof(u32) + sizeof(u64);
 	struct elf_writer *info = &unit->info;
@@ -59,13 +59,15 @@ static void stand_in__write(struct stand_in *unit, Dwarf_Die *skeleton, const ch
 	Dwarf_Half version;
 	Dwarf_Word value;
 	u8 address_size;
+	bool is_v5;
 	u64 id;
 
-	dwarf_cu_info(skeleton->cu, &version, NULL, NULL, NULL, &id, &address_size, NULL);
+	dwarf_cu_info(real->cu, &version, NULL, NULL, NULL, &id, &address_size, NULL);
+	is_v5 = path && version >= 5;
 	elf_writer__uint(info, DWARF3_LENGTH_64_BIT, sizeof(u32));
 	elf_writer__uint(info, 0, sizeof(u64));
-	elf_writer__uint(info, version, sizeof(u16));
-	if (version >= 5) {
+	elf_writer__uint(info, is_v5 ? 5 : 4, sizeof(u16));
+	if (is_v5) {
 		elf_writer__bytes(info, (u8[]){ DW_UT_skeleton, address_size }, 2);
 		elf_writer__uint(info, /*debug_abbrev_offset=*/0, sizeof(u64));
 		elf_writer__uint(info, id, sizeof(u64));
@@ -75,16 +77,18 @@ static void stand_in__write(struct stand_in *unit, Dwarf_Die *skeleton, const ch
 	}
 
 	elf_writer__uint(info, /*abbreviation=*/1, sizeof(u8));
-	elf_writer__bytes(&unit->abbrev, (u8[]){ 1, dwarf_tag(skeleton), DW_CHILDREN_no }, 3);
-	if (version < 5)
+	elf_writer__bytes(&unit->abbrev,
+			  (u8[]){ 1, is_v5 ? DW_TAG_skeleton_unit : DW_TAG_compile_unit,
+				  DW_CHILDREN_no },
+			  3);
+	if (path && !is_v5)
 		add_number(unit, DW_AT_GNU_dwo_id, DW_FORM_data8, id, sizeof(u64));
-	add_string(unit, version < 5 ? DW_AT_GNU_dwo_name : DW_AT_dwo_name, path);
-	add_string(unit, DW_AT_comp_dir,
-		   dwarf_formstring(dwarf_attr(skeleton, DW_AT_comp_dir, &attr)));
-	if (!dwarf_lowpc(skeleton, &value))
+	add_string(unit, is_v5 ? DW_AT_dwo_name : DW_AT_GNU_dwo_name, path);
+	add_string(unit, DW_AT_comp_dir, dwarf_formstring(dwarf_attr(real, DW_AT_comp_dir, &attr)));
+	if (!dwarf_lowpc(real, &value))
 		add_number(unit, DW_AT_low_pc, DW_FORM_addr, value, address_size);
 	for (size_t i = 0; i < ARRAY_SIZE(offset_attributes); i++) {
-		if (!dwarf_formudata(dwarf_attr(skeleton, offset_attributes[i], &attr), &value))
+		if (unit_die__offset(real, offset_attributes[i], &value))
 			add_number(unit, offset_attributes[i], DW_FORM_sec_offset, value,
 				   sizeof(u64));
 	}
@@ -93,13 +97,12 @@ static void stand_in__write(struct stand_in *unit, Dwarf_Die *skeleton, const ch
 	elf_writer__uint_at(info, sizeof(u32), info->size - length_end, sizeof(u64));
 }
 
-/* Make the bytes of @from's section @name, not a copy of them, those of @image's. */
-static void lend_section(struct object_file *image, Elf *from, const char *name)
+/* Make @bytes, not a copy of them, those of @image's section @name. */
+static void lend_section(struct object_file *image, const char *name, const Elf_Data *bytes)
 {
 	GElf_Shdr shdr;
 	Elf_Scn *scn = elf__section(image->elf, name, &shdr);
 	Elf_Data *views[] = { elf_rawdata(scn, NULL), elf_getdata(scn, NULL) };
-	Elf_Data *bytes = elf__section_bytes(from, name);
 
 	for (size_t i = 0; i < ARRAY_SIZE(views); i++) {
 		if (views[i]) {
@@ -109,7 +112,7 @@ static void lend_section(struct object_file *image, Elf *from, const char *name)
 	}
 }
 
-static struct object_file *stand_in__image(Dwarf_Die *skeleton, struct object_file *model,
+static struct object_file *stand_in__image(Dwarf_Die *real, struct object_file *model,
 					   const char *path)
 {
 	struct stand_in unit = { .info.format.big_endian = model->big_endian };
@@ -117,7 +120,7 @@ static struct object_file *stand_in__image(Dwarf_Die *skeleton, struct object_fi
 	struct object_file *image = NULL;
 	size_t nr;
 
-	stand_in__write(&unit, skeleton, path);
+	stand_in__write(&unit, real, path);
 	for (nr = 0; nr < ARRAY_SIZE(borrowed_sections); nr++)
 		sections[nr] = dwarf_section__plain(borrowed_sections[nr], "", 1);
 	sections[nr++] = dwarf_section__plain(".debug_info", unit.info.data, unit.info.size);
@@ -126,50 +129,27 @@ static struct object_file *stand_in__image(Dwarf_Die *skeleton, struct object_fi
 		image = dwarf_image__new(model, sections, nr);
 	free(unit.info.data);
 	free(unit.abbrev.data);
-
-	for (nr = 0; image && image->elf && nr < ARRAY_SIZE(borrowed_sections); nr++)
-		lend_section(image, dwarf_getelf(dwarf_cu_getdwarf(skeleton->cu)),
-			     borrowed_sections[nr]);
 	return image;
 }
 
-/* libdw does not say why it joined nothing. */
-static enum object_fault find_fault(struct object_file *other_half, Dwarf_Die *skeleton)
+bool stand_in__open(struct dwarf_file *file, const struct dwarf_file *of, Dwarf_Die *unit,
+		    const char *dwo_path, Dwarf_Die *die)
 {
-	Dwarf *dwarf = dwarf_begin_elf(other_half->elf, DWARF_C_READ, NULL);
-	enum object_fault fault = OBJECT_FAULT__BAD_DWARF;
-	Dwarf_CU *cu = NULL;
-	u64 id, wanted;
-	u8 type;
-
-	dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, NULL, &wanted, NULL, NULL);
-	while (dwarf && !dwarf_get_units(dwarf, cu, &cu, NULL, &type, NULL, NULL)) {
-		if (type == DW_UT_split_compile &&
-		    !dwarf_cu_info(cu, NULL, NULL, NULL, NULL, &id, NULL, NULL) && id != wanted)
-			fault = OBJECT_FAULT__UNIT_ID;
-	}
-	dwarf_end(dwarf);
-	return fault;
-}
-
-enum object_fault skeleton__join(Dwarf_Die *skeleton, struct object_file *other_half,
-				 struct dwarf_file *joined, Dwarf_Die *die)
-{
-	int fd = object_file__fd(other_half);
-	char path[32];
+	Elf *elf = dwarf_getelf(of->dwarf), *lines = of->line_tables ? of->line_tables->elf : elf;
 	Dwarf_CU *cu;
 
-	scnprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
-	*joined = (struct dwarf_file){ .plain = stand_in__image(skeleton, other_half, path) };
-	if (joined->plain && joined->plain->elf)
-		joined->dwarf = dwarf_begin_elf(joined->plain->elf, DWARF_C_READ, NULL);
-	if (!joined->dwarf || dwarf_get_units(joined->dwarf, NULL, &cu, NULL, NULL, NULL, die))
-		die->cu = NULL;
-	/* libelf has mapped it. */
-	if (fd >= 0)
-		close(fd);
-	if (die->cu)
-		return OBJECT_FAULT__NONE;
-	dwarf_file__exit(joined);
-	return find_fault(other_half, skeleton);
+	*file = (struct dwarf_file){ .plain = stand_in__image(unit, of->source, dwo_path) };
+	if (file->plain && file->plain->elf) {
+		for (size_t i = 0; i < ARRAY_SIZE(borrowed_sections); i++)
+			lend_section(file->plain, borrowed_sections[i],
+				     elf__section_bytes(i ? elf : lines, borrowed_sections[i]));
+		file->dwarf = dwarf_begin_elf(file->plain->elf, DWARF_C_READ, NULL);
+	}
+	if (file->dwarf &&
+	    !dwarf_get_units(file->dwarf, NULL, &cu, NULL, NULL, dwo_path ? NULL : die,
+			     dwo_path ? die : NULL) &&
+	    die->cu)
+		return true;
+	dwarf_file__exit(file);
+	return false;
 }
