@@ -2,7 +2,7 @@
 
 # Each step is a script that knows when it has nothing to do, and Kbuild runs its own jobs.
 .NOTPARALLEL:
-.PHONY: all stock demo test test-guests lint bench refresh check-series clean help source tree
+.PHONY: all stock demo test test-guests lint bench bench-growth refresh check-series clean help source tree
 .PHONY: test-sanitize fuzz check-differential
 .PHONY: install deb check-install export check-export check-configs check-clients compare-tests rebase
 
@@ -49,6 +49,10 @@ lint: all ## run checkpatch, clang-format, clang-tidy and shellcheck on our code
 bench: all stock ## record workloads, and time our perf beside stock
 	@scripts/packages.sh bench
 	@scripts/bench/run.sh $(WORKLOADS)
+
+bench-growth: all stock ## time our perf on ten times the samples, processes, libraries and symbols
+	@scripts/packages.sh bench
+	@scripts/bench/growth.sh $(WORKLOADS)
 
 refresh: ## write build/linux back to the patches; PATCH=N folds uncommitted edits into patch N
 	@scripts/series.sh refresh $(PATCH)

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * measure [-t TEXT] COMMAND...: print its seconds, its CPU seconds, and its peak of
+ * measure [-t TEXT | -s SECONDS] COMMAND...: print its seconds, its CPU seconds, and its peak of
  * anonymous memory in KB. The resident size would count the mapped recording.
  *
  * With -t, COMMAND runs on a terminal and is stopped when it has drawn TEXT.
+ * With -s, it reads a terminal, and is stopped after SECONDS. Its CPU seconds stand
+ * for its seconds.
  */
 #define _GNU_SOURCE
 #include <err.h>
@@ -72,14 +74,15 @@ static int has_drawn(int terminal, const char *wanted)
 int main(int argc, char **argv)
 {
 	const char *wanted = argc > 3 && !strcmp(argv[1], "-t") ? argv[2] : NULL;
+	double duration = argc > 3 && !strcmp(argv[1], "-s") ? atof(argv[2]) : 0;
 	struct winsize screen = { .ws_row = 40, .ws_col = 120 };
 	struct pollfd watched = { .events = POLLIN };
-	char **command = argv + (wanted ? 3 : 1);
-	double start = now(), elapsed;
+	char **command = argv + (wanted || duration ? 3 : 1);
+	double start = now(), elapsed, cpu;
 	struct rusage usage;
 	long peak = 0;
 	int status;
-	pid_t pid = wanted ? forkpty(&watched.fd, NULL, NULL, &screen) : fork();
+	pid_t pid = wanted || duration ? forkpty(&watched.fd, NULL, NULL, &screen) : fork();
 
 	if (pid < 0)
 		err(1, "fork");
@@ -99,12 +102,15 @@ int main(int argc, char **argv)
 		long size = anonymous_kb(pid);
 
 		peak = size > peak ? size : peak;
+		if (duration && now() - start > duration)
+			kill(pid, SIGKILL);
 	} while (!poll(&watched, 1, POLL_MS) || (wanted && !has_drawn(watched.fd, wanted)));
 	elapsed = now() - start;
 
 	if (wanted)
 		kill(pid, SIGKILL);
 	wait4(pid, &status, 0, &usage);
-	printf("%.4f %.4f %ld\n", elapsed, seconds(usage.ru_utime) + seconds(usage.ru_stime), peak);
-	return !wanted && status;
+	cpu = seconds(usage.ru_utime) + seconds(usage.ru_stime);
+	printf("%.4f %.4f %ld\n", duration ? cpu : elapsed, cpu, peak);
+	return duration ? elapsed < duration : !wanted && status;
 }

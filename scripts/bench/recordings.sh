@@ -3,6 +3,7 @@
 # The benchmark's recordings. record_NAME makes ./perf.data in an empty folder.
 
 workloads=$top/tools/perf/tests/shell/resolve/workloads
+guest=$build/guests/amd64
 
 # Stock perf records, so that neither side reads a file of its own making.
 record() {
@@ -19,7 +20,7 @@ record_for() {
 		shift
 	done
 	# shellcheck disable=SC2016
-	record -e cpu-clock:u -c 100000 -m 32M "${options[@]}" -- \
+	record -e cpu-clock:u -c "${PERIOD:-100000}" -m 32M "${options[@]}" -- \
 		sh -c 'ulimit -t "$0"; "$@"; true' "$seconds" "${@:2}" 2>/dev/null
 }
 
@@ -65,10 +66,27 @@ record_kernel() {
 		sh -c 'ulimit -t 1; dd if=/dev/urandom of=/dev/null bs=512; true' 2>/dev/null
 }
 
+# What "make test-guests ARCHES=amd64 VMLINUX=1" recorded. perf finds ./vmlinux by itself.
+record_vmlinux() {
+	cp "$guest/results/kernel.data" perf.data
+	ln -s "$guest"/debug/usr/lib/debug/boot/vmlinux-* vmlinux
+}
+
+# Copies of one library, each with a build id of its own and a few samples.
+record_libraries() {
+	gcc -O2 -g -shared -fPIC -Wl,--build-id=0x"$(printf '%040d' 0 | tr 0 3)" "$workloads/chain.c" \
+		-o model.so
+	for i in $(seq "$LIBRARIES"); do
+		LC_ALL=C sed "s/3\{20\}/$(printf %020d "$i")/" model.so >"$i.so"
+	done
+	gcc -O2 -g "$here/libraries.c" -o prog
+	record -e cpu-clock:u -c 100000 --call-graph dwarf,1024 -m 32M -- ./prog ./[0-9]*.so
+}
+
 # A million functions with the names of template methods, and a few samples in one of them.
 record_symbols() {
-	awk 'BEGIN {
-		for (i = 0; i < 1000000; i++) {
+	awk -v nr="${SYMBOLS:-1000000}" 'BEGIN {
+		for (i = 0; i < nr; i++) {
 			name = sprintf("_ZN7company6detail5TableILi%dESt6vectorIiSaIiEEE6lookupERKS4_", i)
 			printf ".type %s, @function\n%s: nop\n.size %s, . - %s\n", name, name, name, name
 		}

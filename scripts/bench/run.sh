@@ -5,31 +5,27 @@
 # COMMANDS=REGEX picks commands. KEEP=1 keeps the recordings, and uses those that are there.
 # Results go to build/bench: results.tsv, results.md and chart.svg.
 
-# shellcheck source=scripts/lib.sh
-. "$(dirname "$0")/../lib.sh"
-
-ours=$build/perf stock=$build/stock/perf
-here=$top/scripts/bench out=$build/bench
-
-# shellcheck source=scripts/bench/recordings.sh
-. "$here/recordings.sh"
+# shellcheck source=scripts/bench/lib.sh
+. "$(dirname "$0")/lib.sh"
 
 main='script report tui samply perfparser'
 dwarf='script-srcline report-srcline report-folded convert'
 declare -A commands_for=(
-	[python]="$main $dwarf annotate diff"
+	[python]="$main $dwarf annotate diff top"
 	[rust]="$main $dwarf"
 	[cxx]="$main $dwarf"
 	[cxx-fp]="$main"
 	[clang]="$main"
 	[processes]="$main"
 	[kernel]='script report record'
+	[vmlinux]='script report script-srcline'
 	[symbols]='script report'
 	[zstd]='script report'
 	[pipe]='script report'
 	[jit]='inject jit-report'
 )
 recordings=(python rust cxx cxx-fp clang processes kernel symbols zstd pipe jit)
+[ ! -e "$guest/debug/.complete" ] || recordings+=(vmlinux)
 
 declare -A arguments=(
 	[script]='script'
@@ -45,19 +41,15 @@ declare -A arguments=(
 	[inject]='inject -j -i perf.data -o new.data'
 )
 
-# best ARG...: measure's figures for the quickest of five runs, or of as many as start in 3 s.
-# Each has the home that recording left, so no run can leave a cache for the next.
-best() {
-	local runs=0 end=$((SECONDS + 3))
+# The CPU time of five refreshes, while it follows a process that is busy.
+time_top() {
+	local watched
 
-	while ((runs++ < ${RUNS:-5} && SECONDS < end)); do
-		rm -rf "${out:?}/home" new.data*
-		find . -name 'jitted-*' -delete
-		mkdir -p home
-		cp -a home "$out/home"
-		HOME=$out/home DEBUGINFOD_URLS='' TERM=xterm "$out/measure" "$@" 2>"$out/stderr" ||
-			die "Failed: $*" "$(tail -n 5 "$out/stderr")"
-	done </dev/null | sort -n | sed -n 1p
+	(ulimit -t 10 && exec "${python_job[@]}") >/dev/null &
+	watched=$!
+	sleep 0.5
+	RUNS=1 best -s 5.5 "$1" top --stdio -d 1 -e cpu-clock:u -F 1000 --call-graph dwarf -p "$watched"
+	kill "$watched"
 }
 
 # time_perf PERF COMMAND
@@ -65,6 +57,7 @@ time_perf() {
 	# shellcheck disable=SC2086,SC2016
 	case $1:$2 in
 	*:tui) best -t Samples: "$1" ${arguments[$2]} ;;
+	*:top) time_top "$1" ;;
 	"$ours":jit-report) best "$1" report --stdio ;;
 	*:jit-report) best sh -c "\"\$0\" ${arguments[inject]} && exec \"\$0\" report --stdio -i new.data" "$1" ;;
 	*) best "$1" ${arguments[$2]} ;;
@@ -94,24 +87,17 @@ compare() {
 	echo "$1 $2 $theirs $mine" | tr ' ' '\t'
 }
 
-mkdir -p "$out"
-gcc -O2 -Wall "$here/measure.c" -o "$out/measure"
 : >"$out/results.tsv"
 
 for name in "${@:-${recordings[@]}}"; do
 	[ -n "${commands_for[$name]:-}" ] || die "There is no recording \"$name\". There are: ${recordings[*]}"
-	if [ -z "${KEEP:-}" ] || [ ! -s "$out/$name/perf.data" ]; then
-		say "Recording $name"
-		rm -rf "${out:?}/$name"
-		mkdir "$out/$name"
-		(cd "$out/$name" && "record_$name")
-	fi
+	make_recording "$name" "record_$name"
 	for command in ${commands_for[$name]}; do
 		[[ $command =~ ^(${COMMANDS:-.*})$ ]] || continue
 		(cd "$out/$name" && compare "$name" "$command") | tee -a "$out/results.tsv" |
 			awk '{ printf "  %-10s %-15s %7.3f s, ours %6.3f s: %5.1fx\n", $1, $2, $3, $6, $3 / $6 }'
 	done
-	[ -n "${KEEP:-}" ] || rm -rf "${out:?}/$name"
+	drop_recording "$name"
 done
 
 awk -f "$here/table.awk" "$out/results.tsv" | tee "$out/results.md"

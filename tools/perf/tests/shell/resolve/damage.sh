@@ -131,6 +131,18 @@ misdirect_index() {
 }
 check ".eh_frame_hdr points to another function's entry" costs_nothing "$bad_cfi" misdirect_index
 
+# The second unit's entry in .debug_aranges names the first.
+false_aranges() {
+	local second
+
+	build_chain
+	record -N ./prog
+	second=$((4 + $(peek prog "$(section_data prog .debug_aranges)" 4)))
+	in_section .debug_aranges "$second + 6" 4 0
+	expect_lines
+}
+check "a false .debug_aranges costs nothing" false_aranges
+
 cut_at_debug_info() { cut_to "$(section_data prog .debug_info)"; }
 check "without its second half, a program has its dynamic symbols" \
 	leaves "$bare_chain $from_main" truncated cut_at_debug_info

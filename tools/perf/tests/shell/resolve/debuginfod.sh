@@ -74,6 +74,15 @@ dwz_file_is_fetched() {
 	expect requests debuginfo "$(requested common.debug)"
 }
 
+source_is_fetched() {
+	build_chain
+	mv prog full
+	strip full -o prog
+	serve full
+	expect_match listing 'spin\(rounds\);' "$(run_perf probe -x ./prog -L leaf)"
+	expect_match requests "/source.*chain.c" "$(grep "$(build_id full)" requests)"
+}
+
 only_sampled_objects() {
 	build_library libchain.so
 	# With no start-up code, nothing in it ever runs.
@@ -120,6 +129,7 @@ progress_on_a_terminal() {
 check "a debug file is fetched, once" debug_file_is_fetched
 check "a deleted program is fetched" program_is_fetched
 check "a dwz file is fetched" dwz_file_is_fetched
+check "perf probe fetches debug info and source" source_is_fetched
 check "an object without samples is not asked for" only_sampled_objects
 check "a silent server costs one time-out" silent_server_is_tried_once
 check "a terminal shows progress" progress_on_a_terminal

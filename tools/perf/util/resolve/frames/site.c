@@ -13,7 +13,6 @@
 #include "util/map.h"
 #include "util/maps.h"
 #include "util/thread.h"
-#include "util/util.h"
 
 #define MIN_BITS 10
 #define MAX_BITS 16
@@ -42,21 +41,14 @@ static struct sites *machine__sites(struct machine *machine)
 	return sites;
 }
 
-/* The maps that @cpumode means, or NULL if thread__find_map() would not search any. */
-static struct maps *thread__maps_for(struct thread *thread, struct machine *machine, u8 cpumode)
+/* The maps whose changes outdate a site. thread__find_map() decides what is searched. */
+static struct maps *watched_maps(struct thread *thread, struct machine *machine, u8 cpumode)
 {
-	switch (cpumode) {
-	case PERF_RECORD_MISC_USER:
-		return perf_host ? thread__maps(thread) : NULL;
-	case PERF_RECORD_MISC_GUEST_USER:
-		return perf_guest ? thread__maps(thread) : NULL;
-	case PERF_RECORD_MISC_KERNEL:
-		return perf_host ? machine__kernel_maps(machine) : NULL;
-	case PERF_RECORD_MISC_GUEST_KERNEL:
-		return perf_guest ? machine__kernel_maps(machine) : NULL;
-	default:
-		return NULL;
-	}
+	if (cpumode == PERF_RECORD_MISC_USER || cpumode == PERF_RECORD_MISC_GUEST_USER)
+		return thread__maps(thread);
+	if (cpumode == PERF_RECORD_MISC_KERNEL || cpumode == PERF_RECORD_MISC_GUEST_KERNEL)
+		return machine__kernel_maps(machine);
+	return NULL;
 }
 
 static noinline void site__fill(struct site *site, struct thread *thread, u8 cpumode, u64 ip,
@@ -79,7 +71,7 @@ static noinline void site__fill(struct site *site, struct thread *thread, u8 cpu
 struct site *thread__site(struct thread *thread, u8 cpumode, u64 ip)
 {
 	struct machine *machine = maps__machine(thread__maps(thread));
-	struct maps *maps = machine ? thread__maps_for(thread, machine, cpumode) : NULL;
+	struct maps *maps = machine ? watched_maps(thread, machine, cpumode) : NULL;
 	struct sites *sites = maps ? machine__sites(machine) : NULL;
 	static struct site nowhere;
 	struct site *site;

@@ -21,11 +21,17 @@
 
 /* Not the locations of variables, nor macros: they can be half of the whole. */
 static const char *const wanted_sections[] = {
-	".debug_line",	      ".debug_info",
-	".debug_abbrev",      ".debug_str",
-	".debug_str_offsets", ".debug_line_str",
-	".debug_rnglists",    ".debug_addr",
-	".debug_ranges",      NULL,
+	".debug_line",
+	".debug_info",
+	".debug_abbrev",
+	".debug_str",
+	".debug_str_offsets",
+	".debug_line_str",
+	".debug_rnglists",
+	".debug_addr",
+	".debug_ranges",
+	".debug_aranges",
+	NULL,
 };
 
 /*
