@@ -12,6 +12,8 @@ function read_theirs(   name, place, chain, last) {
 	while ((getline name <theirs) > 0 && name != "") {
 		getline place <theirs
 		sub(/:[0-9]+$/, "", place)
+		# --basenames leaves a name that the table has as an absolute path.
+		sub(/.*\//, "", place)
 		if (last != "")
 			chain = chain last_name "@" last " "
 		last_name = name

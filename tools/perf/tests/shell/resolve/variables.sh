@@ -66,7 +66,8 @@ for command in probes data_types; do
 	for cc in gcc clang; do
 		check "$command: $cc" $command built_by $cc
 		for version in 4 5; do
-			check "$command: $cc, DWARF $version in .dwo files" $command split $cc $version
+			check "$command: $cc, DWARF $version in .dwo files" \
+				$command split $cc $version
 			check "$command: $cc, DWARF $version in a .dwp file" \
 				$command packaged $cc $version
 		done

@@ -50,7 +50,7 @@ bool lines__are_tiny(const struct lines *lines);
 
 const struct dwarf_file *lines__file(const struct lines *lines);
 
-/* The DIE of the @idx-th compilation unit, or of the one at @vaddr. For a skeleton, its other half. */
+/* The DIE of the @idx-th unit, or of the one at @vaddr. For a skeleton, its other half. */
 bool lines__unit(struct lines *lines, size_t idx, Dwarf_Die *die);
 bool lines__unit_at(struct lines *lines, u64 vaddr, Dwarf_Die *die);
 
