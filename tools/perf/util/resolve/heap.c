@@ -1,17 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "heap.h"
 
-#include <linux/kernel.h>
 #include <malloc.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#define HUGE_PAGE_SIZE (2UL << 20)
-
 /* The most that glibc lets come from the heap in one piece. Untouched, it costs no memory. */
 #define BLOCK_SIZE (30 << 20)
 #define NR_BLOCKS 4
+
+void heap__advise_huge_pages(void *block, size_t size)
+{
+	size_t skip = -(uintptr_t)block % HUGE_PAGE_SIZE;
+
+	if (size > skip)
+		madvise(block + skip, (size - skip) & -HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+}
 
 /*
  * The tunable glibc.malloc.hugetlb does this, but only from the environment.
@@ -28,11 +33,9 @@ void heap__use_huge_pages(void)
 
 	for (int i = 0; i < NR_BLOCKS; i++)
 		blocks[i] = malloc(BLOCK_SIZE);
-	if (blocks[0] && blocks[NR_BLOCKS - 1] > blocks[0]) {
-		void *start = (void *)round_up((uintptr_t)blocks[0], HUGE_PAGE_SIZE);
-
-		madvise(start, NR_BLOCKS * BLOCK_SIZE - HUGE_PAGE_SIZE, MADV_HUGEPAGE);
-	}
+	/* They follow each other, and a huge page may lie across two. */
+	if (blocks[0] && blocks[NR_BLOCKS - 1] > blocks[0])
+		heap__advise_huge_pages(blocks[0], (size_t)NR_BLOCKS * BLOCK_SIZE);
 	for (int i = 0; i < NR_BLOCKS; i++)
 		free(blocks[i]);
 #endif

@@ -30,6 +30,40 @@ probes() {
 	expect_match lines $'\n +[23]  \t(leaf|KEEP)' "$(run_perf probe -x ./prog -L relay)"
 }
 
+inlined_line_with_lto() {
+	built_by gcc -flto
+	expect_match "relay:3" '^0x' "$(definition chain.c:32)"
+	expect "relay:3" "$(definition chain.c:32)" "$(definition relay:3)"
+}
+
+# perf probe copies the file to the build-id cache. The new one has the same build id.
+rebuilt_in_place() {
+	build_chain -Wl,--build-id=0x0123456789abcdef -Drounds=before
+	definition 'leaf before' >/dev/null
+	rm prog
+	build_chain -Wl,--build-id=0x0123456789abcdef
+	expect argument "$(offset_of leaf) rounds=%di:s64" "$(definition 'leaf rounds')"
+}
+
+# The container has process ids of its own, and something else for libdebuginfod.
+in_a_container() {
+	local library
+
+	need unshare pgrep
+	library=$(realpath "$(gcc -print-file-name=libdebuginfod.so.1)")
+	unshare -mpf --mount-proc true 2>/dev/null || skip "namespaces may not be made here"
+	split gcc 5
+	# shellcheck disable=SC2016
+	in_background unshare -mpf --kill-child --mount-proc \
+		sh -c 'mount --bind /dev/null "$0"; touch ready; exec sleep 600' "$library"
+	wait_until test -e ready
+	DEBUGINFOD_URLS=file://$PWD/nothing \
+		run_perf probe --target-ns "$(pgrep -P "$background")" -x "$PWD/prog" -L relay >listing
+	kill -KILL "$background"
+	expect_match listing '^<relay@' "$(<listing)"
+	expect warnings "" "$(<stderr)"
+}
+
 moved_dwz_file() {
 	dwz_shared .gnu_debugaltlink -M /nowhere/common.debug
 	mv shared/common.debug .
@@ -78,6 +112,9 @@ for command in probes data_types; do
 	check "$command: zstd sections" $command compressed zstd ZSTD
 	check "$command: a dwz file that has moved" $command moved_dwz_file
 done
+check "a line of an inlined function, with LTO" inlined_line_with_lto
+check "a file's own DWARF goes before that of its cached copy" rebuilt_in_place
+check "a container's DWARF is read, and none of its libraries loaded" in_a_container
 check "probes in each section of a module" module_probes
 check "the same with split DWARF" module_probes -gsplit-dwarf
 finish

@@ -73,7 +73,7 @@ static struct object_file *old_jit_image(struct object_file *source)
 	return dwarf_image__new(source, sections, ARRAY_SIZE(sections));
 }
 
-static struct object_file *plain_image(struct object_file *source)
+static struct object_file *plain_image(struct object_file *source, bool may_defer_lines)
 {
 	struct dwarf_section sections[2] = {
 		{ .name = ".debug_line", .data = (u8 *)"", .size = 1 }
@@ -86,14 +86,15 @@ static struct object_file *plain_image(struct object_file *source)
 	    dwarf_section__init(&sections[1], source, ".debug_str"))
 		return dwarf_image__new(source, sections, ARRAY_SIZE(sections));
 
-	defers_lines = dwarf_section__init(&sections[0], source, ".debug_line") &&
+	defers_lines = may_defer_lines &&
+		       dwarf_section__init(&sections[0], source, ".debug_line") &&
 		       sections[0].compression && sections[0].size > EAGER_LINES_SIZE;
 	return old_jit_image(source) ?: dwarf_image__plain(source, wanted_sections + defers_lines);
 }
 
-static bool open_linked(struct dwarf_file *file)
+static bool open_linked(struct dwarf_file *file, bool may_defer_lines)
 {
-	file->plain = plain_image(file->source);
+	file->plain = plain_image(file->source, may_defer_lines);
 	if (!file->plain || !file->plain->elf)
 		return false;
 	if (!elf_file__repair_dwarf(file->plain))
@@ -198,7 +199,8 @@ bool dwarf_file__init(struct dwarf_file *file, struct dso *dso, struct object_fi
 	struct object_file *supplementary = dwarf_file__find_supplementary(dso, source, &path);
 
 	*file = (struct dwarf_file){ .source = source };
-	if (!(whole || source->e_type == ET_REL ? open_whole(file) : open_linked(file))) {
+	if (!(whole || source->e_type == ET_REL ? open_whole(file) :
+						  open_linked(file, /*may_defer_lines=*/true))) {
 		object_file__blame(source, OBJECT_FAULT__BAD_DWARF);
 		dwarf_file__exit(file);
 		return false;
@@ -207,7 +209,7 @@ bool dwarf_file__init(struct dwarf_file *file, struct dso *dso, struct object_fi
 	file->supplementary = supplementary ? zalloc(sizeof(*file)) : NULL;
 	if (file->supplementary) {
 		file->supplementary->source = supplementary;
-		if (open_linked(file->supplementary))
+		if (open_linked(file->supplementary, /*may_defer_lines=*/!whole))
 			dwarf_setalt(file->dwarf, file->supplementary->dwarf);
 		else if (elf__section_bytes(supplementary->elf, ".debug_info"))
 			object_file__blame(supplementary, OBJECT_FAULT__BAD_DWARF);

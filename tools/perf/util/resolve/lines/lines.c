@@ -29,6 +29,7 @@ struct lines {
 	struct dwarf_file file;
 	struct split_package package;
 	struct units units;
+	struct ranges inliners;
 };
 
 static struct lines *find_index(struct lines **slot, struct dso *dso, bool whole)
@@ -66,6 +67,7 @@ void lines__zdelete(struct lines **slot)
 	if (!lines)
 		return;
 	units__exit(&lines->units);
+	ranges__exit(&lines->inliners);
 	split_package__exit(&lines->package);
 	dwarf_file__exit(&lines->file);
 	zfree(slot);
@@ -74,6 +76,11 @@ void lines__zdelete(struct lines **slot)
 bool lines__are_tiny(const struct lines *lines)
 {
 	return lines->file.source->size <= TINY_FILE_SIZE;
+}
+
+struct ranges *lines__inliners(struct lines *lines)
+{
+	return &lines->inliners;
 }
 
 const struct dwarf_file *lines__file(const struct lines *lines)

@@ -9,6 +9,7 @@
 struct dso;
 struct dwarf_file;
 struct lines;
+struct ranges;
 
 /*
  * Source lines and inlined calls by vaddr. The index has one level for units,
@@ -49,6 +50,9 @@ void lines__zdelete(struct lines **slot);
 bool lines__are_tiny(const struct lines *lines);
 
 const struct dwarf_file *lines__file(const struct lines *lines);
+
+/* For whole.c to fill: from the DIE of a function to the units that inline it. */
+struct ranges *lines__inliners(struct lines *lines);
 
 /* The DIE of the @idx-th unit, or of the one at @vaddr. For a skeleton, its other half. */
 bool lines__unit(struct lines *lines, size_t idx, Dwarf_Die *die);

@@ -118,7 +118,7 @@ void units__init(struct units *units, struct dwarf_file *file)
 			break;
 		units->slots[units->nr++] = (struct unit_slot){ .die = die };
 	}
-	units->damaged = ret < 0;
+	units->damaged = ret != 1;
 
 	/* Only the DIEs tell what gold has discarded. */
 	units->by_gold = elf__section_bytes(file->source->elf, ".note.gnu.gold-version");

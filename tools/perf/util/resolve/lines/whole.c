@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "resolve/object/module.h"
 #include "whole.h"
+
+#include <dwarf.h>
 
 #include "lines.h"
 #include "resolve/object/elf-file.h"
+#include "resolve/object/module.h"
 #include "resolve/object/object.h"
+#include "util/dwarf-aux.h"
 #include "util/dso.h"
 
 const struct dwarf_file *dso__whole_dwarf(struct dso *dso)
@@ -37,11 +40,56 @@ bool dso__dwarf_unit_at(struct dso *dso, u64 address, Dwarf_Die *unit)
 	return found;
 }
 
+struct inliner_search {
+	struct ranges *inliners;
+	u32 unit;
+};
+
+static int add_inliner(Dwarf_Die *die, void *arg)
+{
+	struct inliner_search *search = arg;
+	Dwarf_Attribute attr;
+	Dwarf_Die origin;
+
+	if (dwarf_tag(die) == DW_TAG_inlined_subroutine &&
+	    dwarf_formref_die(dwarf_attr(die, DW_AT_abstract_origin, &attr), &origin) &&
+	    origin.cu != die->cu)
+		ranges__add(search->inliners, (uintptr_t)origin.addr, (uintptr_t)origin.addr + 1,
+			    search->unit);
+	return DIE_FIND_CB_CONTINUE;
+}
+
+bool dso__next_inliner(struct dso *dso, Dwarf_Die *function, u32 *pos, Dwarf_Die *unit)
+{
+	struct ranges *inliners = lines__inliners(dso__resolved(dso)->whole_lines);
+	struct inliner_search search = { .inliners = inliners };
+	u64 key = (uintptr_t)function->addr;
+	const struct range *found;
+	Dwarf_Die die;
+
+	if (!inliners->nr) {
+		/* This one is no function's. It says that the search has been made. */
+		ranges__add(inliners, 0, 0, 0);
+		for (; dso__dwarf_unit(dso, search.unit, unit); search.unit++)
+			die_find_child(unit, add_inliner, &search, &die);
+		ranges__finish(inliners);
+	}
+
+	*pos = *pos ?: ranges__count_up_to(inliners, key - 1);
+	if (*pos >= inliners->nr || inliners->entries[*pos].start != key)
+		return false;
+	found = &inliners->entries[*pos];
+	while (*pos < inliners->nr && inliners->entries[*pos].start == key &&
+	       inliners->entries[*pos].value == found->value)
+		++*pos;
+	return dso__dwarf_unit(dso, found->value, unit);
+}
+
 Dwarf_CFI *dso__dwarf_eh_frame(struct dso *dso)
 {
 	const struct dwarf_file *file = dso__whole_dwarf(dso);
 	struct object_file *image = dso__file(dso, OBJECT_IMAGE);
-	/* A module's is of use only once it is relocated. */
+	/* A module's addresses are those of libdw's copy. */
 	Elf *elf = image && image->e_type != ET_REL ? image->elf : dwarf_getelf(file->dwarf);
 
 	return elf && elf__section_bytes(elf, ".eh_frame") ? dwarf_getcfi_elf(elf) : NULL;

@@ -16,6 +16,9 @@ const struct dwarf_file *dso__whole_dwarf(struct dso *dso);
 bool dso__dwarf_unit(struct dso *dso, size_t idx, Dwarf_Die *unit);
 bool dso__dwarf_unit_at(struct dso *dso, u64 address, Dwarf_Die *unit);
 
+/* The next @unit, other than its own, into which @function is inlined. @pos is 0 at first. */
+bool dso__next_inliner(struct dso *dso, Dwarf_Die *function, u32 *pos, Dwarf_Die *unit);
+
 /* The .eh_frame of the code, which a separate debug file lacks. For dwarf_cfi_end(), or NULL. */
 Dwarf_CFI *dso__dwarf_eh_frame(struct dso *dso);
 

@@ -65,18 +65,21 @@ static bool is_server_failure(int err)
 	       err == -ECONNRESET;
 }
 
-char *debuginfod__find(const char *sbuild_id, enum debuginfod_kind kind, const char *name)
+bool debuginfod__load(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	const char *urls = getenv(DEBUGINFOD_URLS_ENV_VAR);
+
+	return urls && urls[0] && !pthread_once(&once, load_library) && library.client;
+}
+
+char *debuginfod__find(const char *sbuild_id, enum debuginfod_kind kind, const char *name)
+{
 	const unsigned char *id = (const unsigned char *)sbuild_id;
 	char *path = NULL;
 	int fd;
 
-	if (!urls || !urls[0] || !sbuild_id[0])
-		return NULL;
-	pthread_once(&once, load_library);
-	if (!library.client)
+	if (!sbuild_id[0] || !debuginfod__load())
 		return NULL;
 
 	pr_debug("Asking debuginfod for %s, build id %s\n", name, sbuild_id);
@@ -105,6 +108,11 @@ char *debuginfod__find(const char *sbuild_id, enum debuginfod_kind kind, const c
 }
 
 #else
+
+bool debuginfod__load(void)
+{
+	return false;
+}
 
 char *debuginfod__find(const char *sbuild_id __maybe_unused,
 		       enum debuginfod_kind kind __maybe_unused, const char *name __maybe_unused)

@@ -9,6 +9,14 @@ struct build_id;
 enum debuginfod_kind { DEBUGINFOD__DEBUGINFO, DEBUGINFOD__EXECUTABLE, DEBUGINFOD__SOURCE };
 
 /**
+ * debuginfod__load - Open the library, if there is a server to ask.
+ *
+ * A request does this by itself. Call it before entering a container, whose
+ * libraries must never be loaded. Return: whether requests can be made.
+ */
+bool debuginfod__load(void);
+
+/**
  * debuginfod__find - Get a file from the servers in $DEBUGINFOD_URLS.
  * @name: What the progress line calls it. For a source file, its path.
  *

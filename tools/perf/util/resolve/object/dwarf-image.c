@@ -5,7 +5,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #ifdef HAVE_LIBDEFLATE_SUPPORT
 #include <libdeflate.h>
 #elif defined(HAVE_ZLIB_SUPPORT)
@@ -18,13 +17,13 @@
 #include "elf-file.h"
 #include "elf-writer.h"
 #include "file.h"
+#include "resolve/heap.h"
 
 #ifndef ELFCOMPRESS_ZSTD
 #define ELFCOMPRESS_ZSTD 2
 #endif
 
 #define MAX_SECTIONS 16
-#define HUGE_PAGE_SIZE (2UL << 20)
 
 /* A .zdebug section starts with this and a big-endian 64-bit size. */
 #define GNU_MAGIC "ZLIB"
@@ -141,12 +140,11 @@ static void *copy_sections(void *arg)
 /* Inflating libc's DWARF alone is a third of the time that a small recording takes. */
 static bool copy_all(struct copying *copying, size_t size)
 {
-	size_t skip = -(uintptr_t)copying->image % HUGE_PAGE_SIZE;
 	bool is_large = size >= 2 * HUGE_PAGE_SIZE, has_helper;
 	pthread_t helper;
 
 	if (is_large)
-		madvise(copying->image + skip, (size - skip) & -HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+		heap__advise_huge_pages(copying->image, size);
 	has_helper = is_large && !pthread_create(&helper, NULL, copy_sections, copying);
 	copy_sections(copying);
 	if (has_helper)

@@ -312,6 +312,12 @@ static void try_process_links(struct walk *walk, enum dso_binary_type type)
 	}
 }
 
+/* A copy in the cache may be older: dwz, for one, changes DWARF but not the build id. */
+static void try_image(struct walk *walk, enum dso_binary_type type __maybe_unused)
+{
+	walk__offer(walk, walk->search->image);
+}
+
 static void try_debuginfod(struct walk *walk)
 {
 	char *path = debuginfod__fetch(&walk->search->build_id, walk->role == OBJECT_IMAGE,
@@ -340,6 +346,7 @@ static const struct place image_places[] = {
 
 static const struct place debug_places[] = {
 	{ try_debuglink, DSO_BINARY_TYPE__DEBUGLINK },
+	{ try_image, DSO_BINARY_TYPE__SYSTEM_PATH_DSO },
 	{ try_cache, DSO_BINARY_TYPE__BUILD_ID_CACHE },
 	{ try_cache, DSO_BINARY_TYPE__BUILD_ID_CACHE_DEBUGINFO },
 	{ try_named, DSO_BINARY_TYPE__FEDORA_DEBUGINFO },
