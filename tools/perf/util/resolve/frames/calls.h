@@ -11,13 +11,13 @@
 typedef int (*call_fn_t)(struct map_symbol *ms, const char *srcline, void *arg);
 
 /**
- * map_symbol__for_each_call - Give @fn the function at @ip, and each call inlined there.
+ * map_symbol__walk_calls - Give @fn the function at @ip, and each call inlined there.
  * @frame: That of @ip, or NULL if the caller has not looked it up.
  *
  * They come in callchain_param.order. Return: the first result of @fn that is not 0.
  */
-static __always_inline int map_symbol__for_each_call(struct map_symbol *ms, u64 ip,
-						     struct frame *frame, call_fn_t fn, void *arg)
+static __always_inline int map_symbol__walk_calls(struct map_symbol *ms, u64 ip,
+						  struct frame *frame, call_fn_t fn, void *arg)
 {
 	bool with_inlines = symbol_conf.inline_name && ms->sym;
 	struct map_symbol inlined = *ms;

@@ -30,7 +30,7 @@ int callchain_cursor__append_frame(struct callchain_cursor *cursor, u64 ip, stru
 	int err;
 
 	if (!cursor->folded)
-		return map_symbol__for_each_call(ms, ip, frame, append, &to);
+		return map_symbol__walk_calls(ms, ip, frame, append, &to);
 
 	err = append(ms, NULL, &to);
 	if (!err)

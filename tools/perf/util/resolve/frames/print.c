@@ -159,14 +159,14 @@ static int print_folded(struct printer *printer, struct callchain_cursor_node *n
 
 	if (!frame || frame->sym != node->ms.sym || printer->is_cookie || printer->stop_list ||
 	    printer->left_alignment || (printer->opts & EVSEL__PRINT_CALLCHAIN_ARROW))
-		return map_symbol__for_each_call(&node->ms, node->ip, frame, print_call, printer);
+		return map_symbol__walk_calls(&node->ms, node->ip, frame, print_call, printer);
 
 	printed = frame__printed(frame, node->ip, printer->opts);
 	if (printed) {
 		text__mem(text, printed->text, printed->len);
 		return 0;
 	}
-	map_symbol__for_each_call(&node->ms, node->ip, frame, print_call, printer);
+	map_symbol__walk_calls(&node->ms, node->ip, frame, print_call, printer);
 	if (text->flushed == flushed && text->len >= start)
 		frame__set_printed(frame, node->ip, printer->opts, text->buf + start,
 				   text->len - start);

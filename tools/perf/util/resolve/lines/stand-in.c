@@ -69,14 +69,14 @@ static void stand_in__write(struct stand_in *unit, Dwarf_Die *real, const char *
 	elf_writer__uint(info, is_v5 ? 5 : 4, sizeof(u16));
 	if (is_v5) {
 		elf_writer__bytes(info, (u8[]){ DW_UT_skeleton, address_size }, 2);
-		elf_writer__uint(info, /*debug_abbrev_offset=*/0, sizeof(u64));
+		elf_writer__uint(info, 0, sizeof(u64)); /* debug_abbrev_offset */
 		elf_writer__uint(info, id, sizeof(u64));
 	} else {
-		elf_writer__uint(info, /*debug_abbrev_offset=*/0, sizeof(u64));
+		elf_writer__uint(info, 0, sizeof(u64)); /* debug_abbrev_offset */
 		elf_writer__uint(info, address_size, sizeof(u8));
 	}
 
-	elf_writer__uint(info, /*abbreviation=*/1, sizeof(u8));
+	elf_writer__uint(info, 1, sizeof(u8)); /* The abbreviation code. */
 	elf_writer__bytes(&unit->abbrev,
 			  (u8[]){ 1, is_v5 ? DW_TAG_skeleton_unit : DW_TAG_compile_unit,
 				  DW_CHILDREN_no },
