@@ -31,6 +31,8 @@ build() {
 write_suppressions() {
 	# A filter may keep the name for as long as it likes.
 	echo 'leak:dlfilter__srcline' >"$dest/lsan.supp"
+	# Data type profiling keeps each function's disassembly to the end.
+	echo 'leak:disasm_line__new' >>"$dest/lsan.supp"
 	# perf probe -L adds INT_MAX, which means "to the end", to a line number.
 	echo 'signed-integer-overflow:util/probe-finder.c' >"$dest/ubsan.supp"
 }

@@ -112,6 +112,8 @@ for command in probes data_types; do
 	check "$command: zstd sections" $command compressed zstd ZSTD
 	check "$command: a dwz file that has moved" $command moved_dwz_file
 done
+check "probes: functions that have ranges, in a PIE" \
+	probes split clang 5 -mllvm -minimize-addr-in-v5=Ranges
 check "a line of an inlined function, with LTO" inlined_line_with_lto
 check "a file's own DWARF goes before that of its cached copy" rebuilt_in_place
 check "a container's DWARF is read, and none of its libraries loaded" in_a_container
