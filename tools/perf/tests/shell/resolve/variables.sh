@@ -57,8 +57,8 @@ in_a_container() {
 	in_background unshare -mpf --kill-child --mount-proc \
 		sh -c 'mount --bind /dev/null "$0"; touch ready; exec sleep 600' "$library"
 	wait_until test -e ready
-	DEBUGINFOD_URLS=file://$PWD/nothing \
-		run_perf probe --target-ns "$(pgrep -P "$background")" -x "$PWD/prog" -L relay >listing
+	export DEBUGINFOD_URLS=file://$PWD/nothing
+	run_perf probe --target-ns "$(pgrep -P "$background")" -x "$PWD/prog" -L relay >listing
 	kill -KILL "$background"
 	expect_match listing '^<relay@' "$(<listing)"
 	expect warnings "" "$(<stderr)"
