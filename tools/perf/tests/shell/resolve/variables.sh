@@ -37,6 +37,7 @@ inlined_line_with_lto() {
 }
 
 # perf probe copies the file to the build-id cache. The new one has the same build id.
+# Stock perf never reads that copy, so this guards our order of search.
 rebuilt_in_place() {
 	build_chain -Wl,--build-id=0x0123456789abcdef -Drounds=before
 	definition 'leaf before' >/dev/null
@@ -96,6 +97,7 @@ data_types() {
 			grep -oE 'struct (global|pointed_to) .*\)' | sort)"
 }
 
+# Stock perf passes the plainest builds too. They show that nothing was lost with its own search.
 for command in probes data_types; do
 	for cc in gcc clang; do
 		check "$command: $cc" $command built_by $cc
